@@ -1,0 +1,1 @@
+//! A compiler from the real-time language PEARL to C++.

@@ -1,0 +1,1 @@
+//! The PEARL grammar of smallpearl and the parser generated from it.

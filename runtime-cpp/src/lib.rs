@@ -1,0 +1,1 @@
+//! The C++ runtime of smallpearl, embedded as source.
