@@ -1,1 +1,7 @@
-//! A compiler from the real-time language PEARL to C++.
+//! A compiler from the real-time language PEARL to C++. The modules stand in running order.
+
+pub mod source;
+
+pub mod diagnostics;
+
+pub mod syntax;

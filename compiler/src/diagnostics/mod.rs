@@ -1,0 +1,112 @@
+//! Messages as data, and the [`ErrorStack`] that gathers them.
+
+mod code;
+
+pub use code::Code;
+
+use crate::source::Span;
+
+/// How serious a message is. Only an error stops the translation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+/// Another place that matters to a message.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    pub span: Span,
+    pub text: String,
+}
+
+/// A replacement of source text. An empty span inserts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub replacement: String,
+}
+
+/// A remedy. One that is certain carries the edits that apply it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Help {
+    pub text: String,
+    pub edits: Vec<Edit>,
+}
+
+/// One message with all that belongs to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub code: Code,
+    pub severity: Severity,
+    /// `None` for a message about the program as a whole.
+    pub span: Option<Span>,
+    pub text: String,
+    pub notes: Vec<Note>,
+    pub helps: Vec<Help>,
+}
+
+impl Diagnostic {
+    pub fn note(&mut self, span: Span, text: impl Into<String>) -> &mut Self {
+        self.notes.push(Note { span, text: text.into() });
+        self
+    }
+
+    pub fn help(&mut self, text: impl Into<String>) -> &mut Self {
+        self.fix_all(text, Vec::new())
+    }
+
+    /// Adds a remedy that is certain, with its one edit.
+    pub fn fix(&mut self, text: impl Into<String>, span: Span, replacement: impl Into<String>) -> &mut Self {
+        self.fix_all(text, vec![Edit { span, replacement: replacement.into() }])
+    }
+
+    /// Adds a remedy that is certain, with edits that belong together.
+    pub fn fix_all(&mut self, text: impl Into<String>, edits: Vec<Edit>) -> &mut Self {
+        self.helps.push(Help { text: text.into(), edits });
+        self
+    }
+}
+
+/// Gathers the messages of all passes.
+#[derive(Debug, Default)]
+pub struct ErrorStack {
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl ErrorStack {
+    pub fn error(&mut self, code: Code, span: Span, text: impl Into<String>) -> &mut Diagnostic {
+        self.report(Severity::Error, code, Some(span), text)
+    }
+
+    pub fn warning(&mut self, code: Code, span: Span, text: impl Into<String>) -> &mut Diagnostic {
+        self.report(Severity::Warning, code, Some(span), text)
+    }
+
+    pub fn report(
+        &mut self,
+        severity: Severity,
+        code: Code,
+        span: Option<Span>,
+        text: impl Into<String>,
+    ) -> &mut Diagnostic {
+        let diagnostic =
+            Diagnostic { code, severity, span, text: text.into(), notes: Vec::new(), helps: Vec::new() };
+        self.diagnostics.push_mut(diagnostic)
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// The messages in the order of the source, whatever order the passes ran in. Each stands once.
+    pub fn into_sorted(mut self) -> Vec<Diagnostic> {
+        fn key(it: &Diagnostic) -> impl Ord {
+            (it.span.is_none(), it.span, it.severity, it.code, &it.text)
+        }
+        self.diagnostics.sort_by(|a, b| key(a).cmp(&key(b)));
+        self.diagnostics.dedup();
+        self.diagnostics
+    }
+}

@@ -1,0 +1,3 @@
+//! From source bytes to the syntax tree. Only this module sees ANTLR's types.
+
+pub mod ast;
