@@ -1,5 +1,7 @@
 //! Source files as bytes, and places in them.
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -21,9 +23,37 @@ impl Span {
         if self.file == last.file { Span { end: last.end.max(self.end), ..self } } else { self }
     }
 
+    /// The empty span at the start of this one.
+    pub fn before(self) -> Span {
+        Span { end: self.start, ..self }
+    }
+
+    /// The empty span at the end of this one.
+    pub fn after(self) -> Span {
+        Span { start: self.end, ..self }
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
+}
+
+/// A line and a column, both counted from 1. A tab, a UTF-8 character and an invalid byte are one column each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+/// Why a file is part of the run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The user named it.
+    Given,
+    /// The `#INCLUDE` at this place inserted it. Each inclusion counts as a file of its own.
+    Included(Span),
+    /// It exists on no disk, and holds the `-D` options as directives.
+    CommandLine,
 }
 
 /// One file, without its byte-order mark. The bytes need not be UTF-8.
@@ -32,6 +62,7 @@ pub struct SourceFile {
     path: PathBuf,
     bytes: Vec<u8>,
     line_starts: Vec<u32>,
+    origin: Origin,
 }
 
 impl SourceFile {
@@ -48,6 +79,30 @@ impl SourceFile {
     pub fn line(&self, offset: u32) -> usize {
         self.line_starts.partition_point(|&start| start <= offset)
     }
+
+    pub fn origin(&self) -> Origin {
+        self.origin
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.line_starts.len()
+    }
+
+    /// The bytes of a line, counted from 1, without its line end.
+    pub fn line_range(&self, line: usize) -> Range<usize> {
+        let start = self.line_starts[line - 1] as usize;
+        let next = self.line_starts.get(line).map_or(self.bytes.len(), |&next| next as usize);
+        let line_end = self.bytes[start..next].iter().rev().take_while(|byte| b"\r\n".contains(byte)).count();
+        start..next - line_end
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
+        let line = self.line(offset);
+        let before = &self.bytes[self.line_starts[line - 1] as usize..offset as usize];
+        let width: usize =
+            before.utf8_chunks().map(|it| it.valid().chars().count() + it.invalid().len()).sum();
+        Position { line, column: width + 1 }
+    }
 }
 
 /// Every file of one run, included ones too.
@@ -57,17 +112,43 @@ pub struct SourceMap {
 }
 
 impl SourceMap {
-    pub fn add(&mut self, path: PathBuf, bytes: Vec<u8>) -> FileId {
+    /// Adds a file as it was read. A byte-order mark is dropped, and UTF-16 behind one becomes UTF-8.
+    pub fn add(&mut self, path: PathBuf, raw: Vec<u8>) -> FileId {
+        self.add_from(Origin::Given, path, &raw)
+    }
+
+    pub fn add_from(&mut self, origin: Origin, path: PathBuf, raw: &[u8]) -> FileId {
+        let mut bytes = Vec::with_capacity(raw.len());
+        let mut decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(raw);
+        decoder.read_to_end(&mut bytes).expect("reading from memory cannot fail");
         let ends_line =
             |at: usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
         let later_lines = (0..bytes.len()).filter(|&at| ends_line(at)).map(|at| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(later_lines).collect();
-        self.files.push(SourceFile { path, bytes, line_starts });
+        self.files.push(SourceFile { path, bytes, line_starts, origin });
         FileId(self.files.len() as u32 - 1)
     }
 
     pub fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id.0 as usize]
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
+        (0..).map(FileId).zip(&self.files)
+    }
+
+    /// Where `span` starts.
+    pub fn position(&self, span: Span) -> Position {
+        self.file(span.file).position(span.start)
+    }
+
+    /// The `#INCLUDE` directives that led to `file`, from the innermost outwards.
+    pub fn include_chain(&self, file: FileId) -> impl Iterator<Item = Span> {
+        let directive = |file| match self.file(file).origin {
+            Origin::Included(span) => Some(span),
+            Origin::Given | Origin::CommandLine => None,
+        };
+        std::iter::successors(directive(file), move |span| directive(span.file))
     }
 
     /// The bytes that `span` covers.

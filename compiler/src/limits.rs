@@ -1,0 +1,28 @@
+//! The limits on a program. They lie well above real use, and keep time, memory and stack in bounds.
+
+/// The bytes of a source file together with all that it includes.
+pub const SOURCE_BYTES: usize = 32 << 20;
+
+/// The tokens of a source file after preprocessing.
+pub const TOKENS: usize = 4_000_000;
+
+/// Blocks within blocks, and brackets within brackets.
+pub const NESTING: usize = 2_000;
+
+/// The operators and selections that lie on top of each other in one expression, as those of a long sum do.
+pub const CHAINED_OPERATORS: usize = 10_000;
+
+/// Included files within included files.
+pub const INCLUDE_DEPTH: usize = 100;
+
+/// The inclusions that one source file causes.
+pub const INCLUSIONS: usize = 10_000;
+
+/// Macros within macros.
+pub const MACRO_DEPTH: usize = 200;
+
+/// The tokens that macros yield in one source file, those that are replaced again included.
+pub const MACRO_TOKENS: usize = 2_000_000;
+
+/// The syntax errors after which the rest of a file is left unread.
+pub const SYNTAX_ERRORS: usize = 200;

@@ -1,0 +1,59 @@
+//! What the caller decides about reading a source file.
+
+use crate::limits;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The settings of the preprocessor.
+#[derive(Clone, Debug, Default)]
+pub struct ParseOptions {
+    /// The folders of `-I`, in order.
+    pub include_folders: Vec<PathBuf>,
+    /// The `-D` and `-U` options, in order.
+    pub macros: Vec<MacroOption>,
+    /// Whether to leave the preprocessor out. A directive is then an error.
+    pub no_preprocessor: bool,
+    pub reader: FileReader,
+}
+
+/// One `-D` or `-U`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MacroOption {
+    /// `NAME` or `NAME=VALUE`
+    Define(String),
+    Undefine(String),
+}
+
+type ReadFile = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
+
+/// Supplies the bytes of included files. The default reads them from disk.
+#[derive(Clone)]
+pub struct FileReader(Arc<ReadFile>);
+
+impl FileReader {
+    pub fn new(read: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'static) -> Self {
+        Self(Arc::new(read))
+    }
+
+    pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.0(path)
+    }
+}
+
+impl Default for FileReader {
+    /// Stops reading once a file is sure to be past the limit on size, in any encoding.
+    fn default() -> Self {
+        Self::new(|path| {
+            let mut bytes = Vec::new();
+            std::fs::File::open(path)?.take(2 * limits::SOURCE_BYTES as u64 + 4).read_to_end(&mut bytes)?;
+            Ok(bytes)
+        })
+    }
+}
+
+impl std::fmt::Debug for FileReader {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("FileReader")
+    }
+}
