@@ -27,7 +27,7 @@ pub static DEVICES: &[Device] = &[
     device("PipeNBR", PIPE, "A named pipe whose input need not wait.")
         .taking(&[PATH, PIPE_USERS, needed("words", Words(&[PIPE_MODES, PIPE_ENDS, &["OPEN1"], &["NBR"]]))])
         .made_by("makePipe"),
-    device("TcpIpServer", both(All), "A TCP server for one client at a time.")
+    device("TcpIpServer", both(All), "A TCP server; each OPEN waits for one client.")
         .taking(&[needed("port", Fixed(&[1..=65535])), optional("address", IpAddress)])
         .limit(Once).made_by("makeTcpIpServer"),
     device("SampleBasicDation", both(WORD), "A test device that keeps and prints the last value sent.")

@@ -1,0 +1,263 @@
+// The I2C bus and its chips (9.4).
+//
+// A transfer cannot be polled, so each bus has a thread that runs one whole exchange at a time.
+
+#include "hardware.hpp"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/i2c-dev.h>
+#include <linux/i2c.h>
+#include <sys/eventfd.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace pearlrt {
+namespace {
+
+/// The messages to one address. After a failure it sends nothing more.
+class Exchange {
+public:
+    Exchange(int busDescriptor, int64_t chipAddress) : bus(busDescriptor), address(uint16_t(chipAddress)) {}
+
+    template <class... Bytes>
+    void write(Bytes... bytes) {
+        uint8_t data[] = {uint8_t(bytes)...};
+        transfer(0, data, sizeof data);
+    }
+
+    uint8_t readByte() {
+        uint8_t data = 0;
+        transfer(I2C_M_RD, &data, 1);
+        return data;
+    }
+
+    /// The high byte comes first.
+    int16_t readWord() {
+        uint8_t data[2] = {};
+        transfer(I2C_M_RD, data, 2);
+        return int16_t(data[0] << 8 | data[1]);
+    }
+
+    int error = 0;
+
+private:
+    void transfer(uint16_t flags, uint8_t* data, uint16_t size) {
+        i2c_msg message{address, flags, size, data};
+        i2c_rdwr_ioctl_data messages{&message, 1};
+        if (!error && ioctl(bus, I2C_RDWR, &messages) < 0)
+            error = errno;
+    }
+
+    const int bus;
+    const uint16_t address;
+};
+
+class Chip;
+
+class Bus final : public Device {
+public:
+    explicit Bus(const ElementInfo& element) : Device(element) {
+        if (simulation::isOn())
+            return;
+        unsigned long functions = 0;
+        if ((descriptor = ::open(text(0), O_RDWR | O_CLOEXEC)) < 0 ||
+            ioctl(descriptor, I2C_FUNCS, &functions) < 0)
+            refuse("cannot use `%s` as an I2C bus: %s; without the hardware, use `--simulate FILE`", text(0),
+                   strerror(errno));
+        if (!(functions & I2C_FUNC_I2C))
+            refuse("the adapter of `%s` cannot send plain I2C messages", text(0));
+        if (pipe2(queue, O_CLOEXEC) != 0)
+            refuse("%s", strerror(errno));
+    }
+
+    /// Has the thread run the chip's exchange. Returns 0 or an error number.
+    int submit(Chip* chip) {
+        if (const int error = hasThread ? 0 : platform::startThread(work, this))
+            return error;
+        hasThread = true;
+        return ::write(queue[1], &chip, sizeof chip) < 0 ? errno : 0;
+    }
+
+    int descriptor = -1;
+
+    /// What all elements on one PCF8574 share, by address.
+    struct Expander {
+        uint8_t outputs, inputPins;
+    } expanders[128] = {};
+
+private:
+    static void* work(void* bus);
+
+    /// A pipe of pointers to chips, each of which is in it once at most.
+    int queue[2];
+    bool hasThread = false;
+};
+
+/// The three exchanges run on the thread of the bus, and may use only what the chip owns: a task
+/// that is terminated leaves its exchange running.
+class Chip : public HardwareDation {
+public:
+    Chip(const ElementInfo& element, const Type& transferred, Role use, Bus& onBus, int64_t chipAddress)
+        : HardwareDation(element, transferred, use), bus(onBus), address(chipAddress) {
+        if (completion < 0)
+            refuse("%s", strerror(errno));
+    }
+
+    /// For a chip whose provider is the bus, and whose first parameter is the address.
+    Chip(const ElementInfo& element, const Type& transferred, Role use)
+        : Chip(element, transferred, use, static_cast<Bus&>(*element.provider->device),
+               element.arguments[0].number) {}
+
+    void runOnBusThread() {
+        Exchange exchange(bus.descriptor, address);
+        (this->*step)(exchange);
+        error = exchange.error;
+        eventfd_write(completion, 1);
+    }
+
+protected:
+    ~Chip() = default;
+
+    virtual void opening(Exchange&) {}
+    virtual void sending(Exchange&) {}
+    virtual void taking(Exchange&) {}
+
+    Bus& bus;
+    const int64_t address;
+    /// The FIXED(15) that is sent or taken, or in its low byte the BIT.
+    int16_t value = 0;
+
+private:
+    void openHardware() final { run(&Chip::opening, nullptr, sig::OpenFailedSignal); }
+    void sendToHardware(const char* data) final { run(&Chip::sending, data, sig::WritingFailedSignal); }
+
+    void takeFromHardware(char* data) final {
+        run(&Chip::taking, nullptr, sig::ReadingFailedSignal);
+        memcpy(data, &value, type.size);
+    }
+
+    void run(void (Chip::*wanted)(Exchange&), const char* data, SignalNumber failure) {
+        awaitCompletion();
+        step = wanted;
+        if (data)
+            memcpy(&value, data, type.size);
+        const int refusal = bus.submit(this);
+        busy = refusal == 0;
+        awaitCompletion();
+        if (refusal || error)
+            induceHere(failure, "`%s` at address %02X of `%s`: %s", name(), unsigned(address), bus.text(0),
+                       strerror(refusal ? refusal : error));
+    }
+
+    void awaitCompletion() {
+        // Waiting first makes the order of tasks independent of the speed of the thread.
+        for (eventfd_t count; busy; busy = eventfd_read(completion, &count) != 0)
+            awaitDescriptor(completion, POLLIN, Urgency::External, "the I2C chip", name());
+    }
+
+    const int completion = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    void (Chip::*step)(Exchange&) = nullptr;
+    bool busy = false;
+    int error = 0;
+};
+
+void* Bus::work(void* bus) {
+    for (Chip* chip; ::read(static_cast<Bus*>(bus)->queue[0], &chip, sizeof chip) == sizeof chip;)
+        chip->runOnBusThread();
+    return nullptr;
+}
+
+struct Lm75 final : Chip {
+    explicit Lm75(const ElementInfo& element) : Chip(element, fixedType<15>, Role::Input) {}
+
+    void opening(Exchange& chip) override {
+        chip.write(0x01, 0x00);
+        chip.write(0x00);
+    }
+
+    void taking(Exchange& chip) override { value = int16_t((chip.readWord() >> 7) * 5); }
+};
+
+struct Ads1015 final : Chip {
+    explicit Ads1015(const ElementInfo& element) : Chip(element, fixedType<15>, Role::Input) {}
+
+    void taking(Exchange& chip) override {
+        constexpr int mostPolls = 1000;
+        chip.write(0x01, 0xC1 + 16 * number(1) + 2 * number(2), 0xE3);
+        for (int polls = 1; chip.readWord() >= 0 && !chip.error; ++polls)
+            if (polls == mostPolls)
+                chip.error = ETIMEDOUT;
+        chip.write(0x00);
+        value = chip.readWord();
+    }
+};
+
+struct Pcf8574 final : Chip {
+    Pcf8574(const ElementInfo& element, Role use)
+        : Chip(element, bitTypeOf(element.arguments[2].number), use) {
+        if (role == Role::Input)
+            shared.inputPins |= pins;
+    }
+
+    void taking(Exchange& chip) override { value = int16_t((chip.readByte() & pins) << shift); }
+
+    void sending(Exchange& chip) override {
+        shared.outputs = uint8_t((shared.outputs & ~pins) | (uint8_t(value) >> shift & pins));
+        chip.write(shared.outputs | shared.inputPins);
+    }
+
+    Bus::Expander& shared = bus.expanders[address];
+    /// From the first pin up to bit 1 of the value.
+    const int shift = int(7 - number(1));
+    const uint8_t pins = uint8_t(uint8_t(0xFF00 >> number(2)) >> shift);
+};
+
+struct Pca9685 final : Device {
+    explicit Pca9685(const ElementInfo& element) : Device(element) {
+        if (simulation::isOn())
+            return;
+        Exchange chip(provider<Bus>().descriptor, number(0));
+        chip.write(0x00, 0x30);
+        chip.write(0xFE, number(1));
+        chip.write(0x00, 0x20, 0x04);
+        if (chip.error)
+            refuse("no answer at address %02X of `%s`: %s", unsigned(number(0)), provider<Bus>().text(0),
+                   strerror(chip.error));
+        usleep(500);
+    }
+};
+
+struct Pca9685Channel final : Chip {
+    Pca9685Channel(const ElementInfo& element, const Device& owner)
+        : Chip(element, fixedType<15>, Role::Output, owner.provider<Bus>(), owner.number(0)) {}
+
+    void sending(Exchange& chip) override {
+        const int width = value < 0 ? 0 : value;
+        chip.write(0x06 + 4 * number(0), 0x00, width > 4095 ? 0x10 : 0x00, width & 0xFF, width >> 8 & 0x0F);
+    }
+};
+
+constexpr Component threeReadings[] = {{&fixedType<31>, 0, 3}};
+
+struct Bme280 final : HardwareDation {
+    explicit Bme280(const ElementInfo& element)
+        : HardwareDation(element, {Kind::Struct, 1, 12, threeReadings}, Role::Input) {
+        requireSimulation();
+    }
+};
+
+} // namespace
+
+Device* makeI2cBus(const ElementInfo& info) { return new Bus(info); }
+Device* makeLm75(const ElementInfo& info) { return new Lm75(info); }
+Device* makeAds1015(const ElementInfo& info) { return new Ads1015(info); }
+Device* makePcf8574In(const ElementInfo& info) { return new Pcf8574(info, Chip::Role::Input); }
+Device* makePcf8574Out(const ElementInfo& info) { return new Pcf8574(info, Chip::Role::Output); }
+Device* makePca9685(const ElementInfo& info) { return new Pca9685(info); }
+Device* makePca9685Channel(const ElementInfo& info) {
+    return new Pca9685Channel(info, *info.provider->device);
+}
+Device* makeBme280(const ElementInfo& info) { return new Bme280(info); }
+
+} // namespace pearlrt

@@ -1,0 +1,96 @@
+// PUT, GET, WRITE and READ, as generated code calls them.
+
+#include "transfer.hpp"
+
+namespace pearlrt {
+namespace {
+
+void run(DationState& dation, const Operands& operands, bool input, bool formatted, Site site) {
+    current->site = site;
+    dation.requireOpen();
+    Hold hold(dation.lock);
+    dation.requireOpen();
+
+    Channel* const shared = dation.channel->isPrivate ? nullptr : dation.channel;
+    Transfer transfer(dation, hold, operands, input);
+    const auto conclude = [&transfer] { transfer.conclude(); };
+    const auto work = [&] {
+        if (formatted) {
+            transfer.walkFormatted();
+        } else {
+            transfer.walkPositions();
+            transfer.moveValues();
+        }
+        conclude();
+    };
+    runStatement(hold, transfer.status, work, conclude);
+    if (shared && dation.channel == shared)
+        shared->afterStatement();
+}
+
+[[gnu::noinline]] void runWithBytes(DationState& dation, const void* address, size_t size, bool input,
+                                    Site site) {
+    const size_t each = dation.info.element && size % dation.elementSize == 0 ? dation.elementSize : size;
+    const Type bytes{Kind::Char, uint32_t(each), each, nullptr};
+    const Item item{address, &bytes, size ? int64_t(size / each) : 0};
+    run(dation, {&item, size != 0, nullptr, 0}, input, false, site);
+}
+
+/// Advances the position past a value, if the dation is free and that needs no check.
+bool passPlainly(DationState& dation, size_t size) {
+    const int64_t count = size == dation.elementSize ? 1 : dation.elementSize == 1 ? int64_t(size) : 0;
+    if (count == 0 || dation.lock.owner || !dation.position.hasRoom(count))
+        return false;
+    dation.position.index += count;
+    return true;
+}
+
+[[gnu::always_inline]] inline void copy(void* to, const void* from, size_t size) {
+    if (size == 4)
+        memcpy(to, from, 4);
+    else if (size == 8)
+        memcpy(to, from, 8);
+    else
+        memcpy(to, from, size);
+}
+
+} // namespace
+
+void put(Dation& dation, const Item* items, size_t itemCount, const Entry* list, size_t entries, Site site) {
+    run(*dation.state, {items, itemCount, list, entries}, false, true, site);
+}
+
+void get(Dation& dation, const Item* items, size_t itemCount, const Entry* list, size_t entries, Site site) {
+    run(*dation.state, {items, itemCount, list, entries}, true, true, site);
+}
+
+void write(Dation& dation, const Item* items, size_t itemCount, const Entry* list, size_t entries,
+           Site site) {
+    run(*dation.state, {items, itemCount, list, entries}, false, false, site);
+}
+
+void read(Dation& dation, const Item* items, size_t itemCount, const Entry* list, size_t entries, Site site) {
+    run(*dation.state, {items, itemCount, list, entries}, true, false, site);
+}
+
+void writeValue(Dation& handle, const void* value, size_t size, Site site) {
+    DationState& dation = *handle.state;
+    Sink* const sink = dation.plainSink;
+    if (PEARL_UNLIKELY(!sink || size > size_t(sink->end - sink->cursor) || !passPlainly(dation, size)))
+        return runWithBytes(dation, value, size, false, site);
+    char* const place = sink->cursor;
+    sink->cursor += size;
+    copy(place, value, size);
+}
+
+void readValue(Dation& handle, void* variable, size_t size, Site site) {
+    DationState& dation = *handle.state;
+    Source* const source = dation.plainSource;
+    if (PEARL_UNLIKELY(!source || size > source->available() || !passPlainly(dation, size)))
+        return runWithBytes(dation, variable, size, true, site);
+    const char* const place = source->cursor;
+    source->cursor += size;
+    copy(variable, place, size);
+}
+
+} // namespace pearlrt

@@ -1,0 +1,415 @@
+#include "transfer.hpp"
+
+#include "text.hpp"
+
+namespace pearlrt {
+namespace {
+
+int64_t atMost(Distance value, int64_t most) { return value < most ? int64_t(value) : most; }
+
+} // namespace
+
+Transfer::Transfer(DationState& state, Hold& held, const Operands& statement, bool isInput)
+    : ListWalker(statement, isInput), dation(state), position(state.position), channel(*state.channel),
+      hold(held), elementSize(state.elementSize), direct(state.has(is::Direct)),
+      text(!direct && state.has(is::Alphic)), inRecords(state.has(is::Tfu)) {
+    if (input && channel.source)
+        channel.source->ended = false;
+    if (inRecords)
+        position.index = position.lineStart;
+}
+
+void Transfer::conclude() {
+    if (concluded)
+        return;
+    concluded = true;
+    if (hasRecord) {
+        const Place here = position.place();
+        moveInRecords(here, {here.page, here.line + 1, 0});
+    }
+    if (!input && channel.prompt && channel.sink)
+        channel.sink->flush(sig::WritingFailedSignal);
+}
+
+void Transfer::requireDirection() const {
+    dation.requireDirection(input,
+                            dation.has(is::Alphic) ? sig::DationNotSupportedSignal : sig::DationParamSignal);
+}
+
+void Transfer::yieldIfUrgent() {
+    if (channel.isPrivate)
+        poll(current->site);
+}
+
+/// Induces the signal for input that has ended, unless the source may simply have nothing yet.
+void Transfer::missData(SignalNumber number) const {
+    if (!channel.source->mayStarve)
+        induceHere(number, "`%s` has no more input", dation.info.name);
+}
+
+void Transfer::seek(int64_t index) {
+    int64_t offset;
+    if (__builtin_mul_overflow(index, int64_t(elementSize), &offset) || offset > INT64_MAX / 2)
+        induceHere(sig::PositioningFailedSignal, "no file can hold element %lld", (long long)index + 1);
+    channel.seek(offset);
+}
+
+/// Advances the position by `count` elements. Calls `part(done, size)` to transfer each run of them,
+/// of which there are several only if a CYCLIC dation wraps.
+template <class Part>
+void Transfer::pass(int64_t count, Part part) {
+    position.requireRoom(count);
+    for (int64_t done = 0; done < count;) {
+        if (position.index == position.limit)
+            seek(position.index = 0);
+        const int64_t size = atMost(count - done, position.limit - position.index);
+        part(done, size);
+        position.index += size;
+        done += size;
+    }
+}
+
+void Transfer::writeElements(const char* data, int64_t count) {
+    pass(count, [&](int64_t done, int64_t size) {
+        const char* const first = data + size_t(done) * elementSize;
+        if (inRecords)
+            memcpy(recordCursor(), first, size_t(size) * elementSize);
+        else
+            channel.sink->write(first, size_t(size) * elementSize);
+    });
+}
+
+/// Consumes `size` bytes, or all that are left. `data` may be null.
+size_t Transfer::readBytes(char* data, size_t size) {
+    Source& source = *channel.source;
+    size_t done = 0;
+    while (done < size && source.ensure(1)) {
+        const size_t part = size - done < source.available() ? size - done : source.available();
+        if (data)
+            memcpy(data + done, source.cursor, part);
+        source.cursor += part;
+        done += part;
+    }
+    return done;
+}
+
+/// Returns false if a source that may starve has too little; the position then stays.
+bool Transfer::readElements(char* data, int64_t count) {
+    bool complete = true;
+    const int64_t before = position.index;
+    pass(count, [&](int64_t done, int64_t elements) {
+        char* const first = data + size_t(done) * elementSize;
+        const size_t size = size_t(elements) * elementSize;
+        if (inRecords) {
+            const char* const cursor = recordCursor();
+            complete = size_t(cursor - record) + size <= recordSize;
+            if (complete)
+                memcpy(first, cursor, size);
+        } else {
+            // Looking ahead first leaves an incomplete value unread.
+            complete = channel.source->ensure(size_t(atMost(size, Source::lookAhead))) &&
+                       readBytes(first, size) == size;
+            if (!complete && direct)
+                seek(position.index);
+        }
+        if (!complete)
+            missData(sig::DationEOFSignal);
+    });
+    if (!complete)
+        position.index = before;
+    return complete;
+}
+
+/// Returns the length of the field, which can end early.
+size_t Transfer::readField(char* field, int64_t width) {
+    size_t length = 0;
+    pass(width, [&](int64_t done, int64_t size) {
+        if (length < size_t(done))
+            return;
+        if (text && !inRecords) {
+            length += takeFromLine(*channel.source, field + done, size_t(size));
+            return;
+        }
+        size_t found = size_t(size);
+        if (inRecords)
+            memcpy(field + done, recordCursor(), found);
+        else if ((found = readBytes(field + done, found)) < size_t(size))
+            seek(position.index + size);
+        const char* const lineEnd = static_cast<const char*>(memchr(field + done, '\n', found));
+        length += lineEnd ? size_t(lineEnd - (field + done)) : found;
+    });
+    return length;
+}
+
+void Transfer::field(const Format& format, const Value& value) {
+    requireDirection();
+    if (input && inRecords && format.width > 0) {
+        // Another task may use the dation, and so its memory, until the record is here.
+        position.requireRoom(format.width);
+        recordCursor();
+    }
+    char* const memory = dation.fieldMemory.room(size_t(format.width));
+    if (input) {
+        scan(format, memory, readField(memory, format.width), value);
+    } else {
+        spell(format, value, memory);
+        writeElements(memory, format.width);
+    }
+    yieldIfUrgent();
+}
+
+void Transfer::moveItem(const Type& type, char* values, size_t count) {
+    const size_t size = packedSize(type);
+    const int64_t elements = int64_t(size == elementSize ? 1 : size / elementSize);
+    if (size_t(elements) * elementSize != size)
+        induceHere(sig::DationDatatypeSignal, "the item does not consist of elements of `%s`",
+                   dation.info.name);
+    while (count) {
+        // Values that lie in memory as they do in the file move together, as far as none can fail.
+        size_t run = size == type.size && !inRecords ? size_t(atMost(count, Source::lookAhead / size)) : 0;
+        if (input && run * size > channel.source->available())
+            run = channel.source->available() / size;
+        if (run == 0 || !position.hasRoom(int64_t(run) * elements)) {
+            run = 1;
+            char* const packed = dation.fieldMemory.room(size);
+            if (input && !readElements(packed, elements))
+                return;
+            repack(type, values, 1, packed, input);
+            if (!input)
+                writeElements(packed, elements);
+        } else if (input) {
+            readElements(values, int64_t(run) * elements);
+        } else {
+            writeElements(values, int64_t(run) * elements);
+        }
+        values += run * type.size;
+        count -= run;
+        yieldIfUrgent();
+    }
+}
+
+void Transfer::moveValues() {
+    for (const Item* item = operands.items; item != operands.items + operands.itemCount; ++item) {
+        requireDirection();
+        char* const address = static_cast<char*>(const_cast<void*>(item->address));
+        const size_t count = size_t(item->count);
+        if (item->type->kind == Kind::String && count == 0)
+            continue;
+        if (item->type->kind == Kind::String)
+            moveItem({Kind::Char, uint32_t(count), count, nullptr}, address, 1);
+        else if (item->count < 1)
+            refuseEmptySlice();
+        else
+            moveItem(*item->type, address, count);
+    }
+}
+
+void Transfer::move(const Entry& entry) {
+    if (entry.op == Op::Sop)
+        return position.storeIn(entry);
+    if (!direct)
+        requireDirection();
+    if (entry.op == Op::Eof)
+        return moveToEnd();
+    if (entry.op == Op::X && text && !inRecords && distanceOf(entry) >= 0)
+        return passColumns(distanceOf(entry));
+    const Place from = position.place(), to = position.targetOf(entry);
+    const Distance distance = position.indexOf(to) - position.indexOf(from);
+    const Distance lineDistance = position.lineNumberOf(to) - position.lineNumberOf(from);
+    const bool losesColumns = entry.op == Op::Adv && to.column < from.column && text && !inRecords;
+    if (!direct && (distance < 0 || losesColumns || (lineDistance < 0 && (text || inRecords))))
+        induceHere(sig::PositioningFailedSignal, "`%s` is `FORWARD`, and cannot move backwards",
+                   dation.info.name);
+    if (inRecords)
+        return moveInRecords(from, to);
+    if (text)
+        return moveInText(entry, from, to);
+    const Place target = position.checked(to);
+    if (direct) {
+        seek(int64_t(position.indexOf(target)));
+    } else {
+        // A CYCLIC dation gains nothing from going round more than twice.
+        const int64_t total = position.pages * position.lines * position.columns;
+        int64_t left = int64_t(distance > 2 * total ? total + distance % total : distance);
+        for (int64_t room = total - position.index; position.cyclic && left >= room; room = total) {
+            passGap(room);
+            left -= room;
+            seek(0);
+        }
+        passGap(left);
+    }
+    position.moveTo(target);
+}
+
+/// Writes zeros for elements of a FORWARD dation, or discards them.
+void Transfer::passGap(int64_t count) {
+    const size_t size = size_t(atMost(Distance(count) * elementSize, INT64_MAX));
+    if (!input)
+        channel.sink->repeat('\0', size);
+    else if (readBytes(nullptr, size) < size)
+        missData(sig::DationEOFSignal);
+}
+
+void Transfer::passColumns(int64_t count) {
+    pass(count, [this](int64_t, int64_t size) {
+        if (!input)
+            channel.sink->repeat(' ', size_t(size));
+        else if (takeFromLine(*channel.source, nullptr, size_t(size)) < size_t(size) &&
+                 !channel.source->ensure(1))
+            missData(sig::DationEOFSignal);
+    });
+}
+
+/// Writes or discards `count` lines of text, or under TFU `count` whole records.
+void Transfer::passLines(const Place& from, int64_t count, bool wholePages) {
+    const int64_t total = position.pages * position.lines;
+    int64_t line = int64_t(position.lineNumberOf(from));
+    for (int64_t passed; count > 0; count -= passed) {
+        passed = 1;
+        if (!input && text) {
+            channel.sink->write("\n", 1);
+        } else if (!text) {
+            passGap(position.columns);
+        } else if (inRecords) {
+            dropRecord();
+        } else if (const char ending = skipLine(*channel.source, wholePages).ending; ending == '\f') {
+            passed = position.lines - line % position.lines;
+        } else if (!ending) {
+            return missData(sig::NoMoreCharactersSignal);
+        }
+        if ((line += passed) >= total && position.cyclic) {
+            line = 0;
+            seek(0);
+        }
+    }
+}
+
+void Transfer::moveInText(const Entry& entry, const Place& from, const Place& to) {
+    const Place target = position.checked(to);
+    if (position.cyclic && position.stream && position.index == position.limit)
+        seek(0);
+    passLines(from, atMost(position.lineNumberOf(to) - position.lineNumberOf(from), INT64_MAX),
+              entry.op == Op::Page);
+    if (entry.op == Op::Adv) {
+        position.moveTo(position.checked({to.page, to.line, from.column}));
+        passColumns(int64_t(to.column - from.column));
+    } else {
+        position.moveTo(target);
+    }
+}
+
+void Transfer::moveToEnd() {
+    if (hasRecord) {
+        const Place here = position.place();
+        moveInRecords(here, {here.page, here.line + 1, 0});
+    }
+    const int64_t size = channel.size();
+    Place end = position.placeOf(size / int64_t(elementSize));
+    if (text && position.stream && dation.info.rank < 3 && dation.info.dimensions[0] == 0) {
+        end = position.place(); // Nothing depends on the position, so the lines need no counting.
+    } else if (text && dation.info.rank > 1) {
+        end = position.place();
+        for (channel.source->ended = false;; end = {end.page, end.line + 1, 0}) {
+            end.column += takeFromLine(*channel.source, nullptr, SIZE_MAX);
+            if (!skipLine(*channel.source, false).ending)
+                break;
+        }
+        if (dation.info.rank == 3)
+            end = {end.page + end.line / position.lines, end.line % position.lines, end.column};
+    }
+    // A record that has begun is not written over.
+    const bool endsInRecord = inRecords && end.column != 0;
+    if (endsInRecord)
+        end = position.placeOf((position.lineNumberOf(end) + 1) * position.columns);
+    const Place target = position.checked(end);
+    if (text && position.indexOf(target) == position.indexOf(end))
+        channel.seek(size);
+    else
+        seek(int64_t(position.indexOf(target)));
+    if (endsInRecord && text && !input)
+        channel.sink->write("\n", 1);
+    position.moveTo(target);
+}
+
+/// The place of the next element in the record, which is started or fetched if need be.
+char* Transfer::recordCursor() {
+    if (!hasRecord && input) {
+        fetchRecord();
+    } else if (!hasRecord) {
+        recordSize = size_t(position.columns) * elementSize;
+        record = dation.recordMemory.room(recordSize);
+        memset(record, dation.has(is::Alphic) ? ' ' : '\0', recordSize);
+        hasRecord = true;
+    }
+    return record + size_t(position.index - position.lineStart) * elementSize;
+}
+
+void Transfer::fetchRecord() {
+    const size_t size = size_t(position.columns) * elementSize;
+    record = dation.recordMemory.room(size);
+    bool found, tooLong = false;
+    if (text) {
+        const int64_t column = position.index - position.lineStart;
+        channel.awaitRecord(hold);
+        position.index = position.lineStart + column;
+        recordSize = takeFromLine(*channel.source, record, size);
+        const SkippedLine rest = skipLine(*channel.source, false);
+        found = recordSize != 0 || rest.anyByte;
+        tooLong = !rest.onlyBlanks;
+    } else {
+        if (direct)
+            seek(position.lineStart);
+        const bool starves =
+            channel.source->mayStarve && !channel.source->ensure(size_t(atMost(size, Source::lookAhead)));
+        recordSize = starves ? 0 : readBytes(record, size);
+        found = recordSize != 0;
+    }
+    if (!found)
+        missData(sig::DationEOFSignal);
+    memset(record + recordSize, ' ', size - recordSize);
+    hasRecord = true;
+    if (tooLong)
+        induceHere(sig::DationTFURecordSignal, "a line of `%s` is longer than %zu characters",
+                   dation.info.name, size);
+}
+
+void Transfer::dropRecord() {
+    channel.awaitRecord(hold);
+    if (!skipLine(*channel.source, false).anyByte)
+        missData(sig::DationEOFSignal);
+}
+
+void Transfer::writeRecord() {
+    size_t size = recordSize;
+    if (direct)
+        seek(position.lineStart);
+    if (text) {
+        while (size && record[size - 1] == ' ')
+            --size;
+        // The record's memory has room for one more byte.
+        record[size++] = '\n';
+    }
+    channel.sink->write(record, size);
+}
+
+void Transfer::moveInRecords(const Place& from, const Place& to) {
+    const Place target = position.checked(to);
+    int64_t lines = atMost(position.lineNumberOf(to) - position.lineNumberOf(from), INT64_MAX);
+    Place next = from;
+    if (position.lineNumberOf(to) != position.lineNumberOf(from) && hasRecord) {
+        hasRecord = false;
+        if (!input)
+            writeRecord();
+        ++next.line;
+        --lines;
+        if (!direct && position.cyclic && position.lineNumberOf(next) == position.pages * position.lines) {
+            next = {0, 0, 0};
+            seek(0);
+        }
+    }
+    if (!direct)
+        passLines(next, lines, false);
+    position.moveTo(target);
+}
+
+} // namespace pearlrt

@@ -1,0 +1,64 @@
+// One PUT, GET, WRITE or READ at work: what fields, values and moves do to a channel (8.4, 8.5).
+#pragma once
+
+#include "dation.hpp"
+
+namespace pearlrt {
+
+class Transfer final : public ListWalker {
+public:
+    /// The executing task holds the dation, which is open.
+    Transfer(DationState& state, Hold& held, const Operands& statement, bool isInput);
+
+    /// Moves the items of WRITE or READ.
+    void moveValues();
+
+    /// Ends the statement: completes its record, and makes its output visible. Does so only once.
+    void conclude();
+
+private:
+    void field(const Format& format, const Value& value) override;
+    void move(const Entry& entry) override;
+
+    void moveItem(const Type& type, char* values, size_t count);
+    void writeElements(const char* data, int64_t count);
+    bool readElements(char* data, int64_t count);
+    size_t readField(char* text, int64_t width);
+    size_t readBytes(char* data, size_t size);
+
+    template <class Part>
+    void pass(int64_t count, Part part);
+    void seek(int64_t index);
+    void moveToEnd();
+    void moveInText(const Entry& entry, const Place& from, const Place& to);
+    void passLines(const Place& from, int64_t count, bool wholePages);
+    void passColumns(int64_t count);
+    void passGap(int64_t count);
+
+    // Under TFU.
+    char* recordCursor();
+    void fetchRecord();
+    void dropRecord();
+    void writeRecord();
+    void moveInRecords(const Place& from, const Place& to);
+
+    void requireDirection() const;
+    void yieldIfUrgent();
+    void missData(SignalNumber number) const;
+
+    DationState& dation;
+    Position& position;
+    Channel& channel;
+    Hold& hold;
+    const size_t elementSize;
+    const bool direct, text, inRecords;
+
+    /// Whether the record of the current line has received data, or has been fetched.
+    bool hasRecord = false;
+    bool concluded = false;
+    char* record = nullptr;
+    /// The bytes of a fetched record that the input has supplied.
+    size_t recordSize = 0;
+};
+
+} // namespace pearlrt

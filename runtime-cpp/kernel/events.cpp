@@ -1,0 +1,246 @@
+#include "events.hpp"
+
+#include "device.hpp"
+#include "scheduler.hpp"
+
+#include <errno.h>
+#include <pearl/inserted.hpp>
+#include <signal.h>
+
+namespace pearlrt {
+
+Limits limits;
+
+namespace {
+
+/// How often a computing task is interrupted, to measure time slices and check the limits.
+constexpr Duration tick = 10 * millisecond;
+
+/// How long output may stay in a buffer while tasks keep the processor busy.
+constexpr Duration flushInterval = 100 * millisecond;
+
+int exitCode;
+int fatalSignal;
+bool hasEnded;
+
+/// False under virtual time, and while `serveEvents` runs, which sets the alarm once at its end.
+bool alarmIsFree;
+Time alarmDue = never;
+Time lastServed;
+Duration busySinceFlush;
+
+/// The virtual time at the last tick, and the processor time at which it began to be waited for.
+Time stalledAt = -1;
+int64_t stalledSince;
+
+void setAlarm(Time time) {
+    alarmDue = time;
+    platform::setAlarm(monotonicAt(time));
+}
+
+size_t listActiveTasks(const char* heading) {
+    size_t count = 0;
+    for (const TaskState* task : allTasks()) {
+        if (task->state == State::Dormant)
+            continue;
+        if (count++ == 0)
+            report("%s", heading);
+        Text line;
+        describeTask(line, *task);
+        report("%s", line.data());
+    }
+    return count;
+}
+
+/// Returns the exit status, which lost output can change.
+int finishOutput(int exitStatus) {
+    if (hasEnded)
+        return exitStatus;
+    hasEnded = true;
+    platform::stopAlarm();
+    const auto flush = [&exitStatus] {
+        if (!Sink::finishAll() && exitStatus == 0)
+            exitStatus = status::Failure;
+    };
+    flush();
+    Device::finishAll(exitStatus);
+    flush();
+    return exitStatus;
+}
+
+[[noreturn]] void endNormally() {
+    endProgram(exitCode == 0 && anySignalUnhandled() ? status::Failure : exitCode);
+}
+
+struct StopTimer final : Timer {
+    StopTimer() : Timer(false) {}
+    void fire(Time) override { endNormally(); }
+};
+
+void takeProcessSignals() {
+    for (uint32_t caught = platform::takeSignals(); caught; caught &= caught - 1) {
+        const int number = __builtin_ctz(caught);
+        if (!InterruptSource::deliverSignal(number))
+            fatalSignal = number;
+    }
+}
+
+void serveProcessSignals() {
+    takeProcessSignals();
+    if (!fatalSignal)
+        return;
+    Text heading;
+    heading.add("stopped by %s", fatalSignal == SIGINT    ? "SIGINT"
+                                 : fatalSignal == SIGTERM ? "SIGTERM"
+                                                          : "SIGHUP");
+    if (listActiveTasks(heading.data()) == 0)
+        report("%s while no task was active", heading.data());
+    endProgram(0);
+}
+
+void onCrash(int number, const void* address) {
+    if (current->fiber.guards(address))
+        report("%s: task %s overran its stack in code without checks", current->site, current->info.name);
+    else
+        report("task %s crashed: %s", current->info.name, strsignal(number));
+    fatalSignal = number;
+    finishOutput(128 + number);
+}
+
+void checkVirtualTimeMoves() {
+    const int64_t used = platform::processorTime();
+    if (currentTime() != stalledAt || Timer::nextDue() == never) {
+        stalledAt = currentTime();
+        stalledSince = used;
+    } else if (used - stalledSince >= limits.computeTime && isInTask()) {
+        Text heading;
+        heading.add("standstill: task %s has computed for %g s without a wait, so virtual time cannot go on; "
+                    "let it wait, or raise `--compute-limit`",
+                    current->info.name, double(limits.computeTime) / second);
+        listActiveTasks(heading.data());
+        endProgram(status::Standstill);
+    }
+}
+
+void noteBusy(Duration time) {
+    if ((busySinceFlush += time) < flushInterval)
+        return;
+    busySinceFlush = 0;
+    Sink::drainAll();
+    if (limits.processorTime != never && platform::processorTime() >= limits.processorTime)
+        fail(status::Settings,
+             "the program has used the processor time that `MaxCpuTime` in `.pearlrc` allows");
+}
+
+void serveRealClock() {
+    const Time time = currentTime();
+    chargeSlice(time - lastServed);
+    noteBusy(time - lastServed);
+    lastServed = time;
+    alarmIsFree = false;
+    Timer::fireDue(time);
+    Watch::serveReady();
+    alarmIsFree = true;
+    if (alarmDue <= time)
+        alarmDue = never;
+    const Time nextLook = time + (Watch::any() ? watchInterval : tick);
+    requestAttentionAt(Timer::nextDue() < nextLook ? Timer::nextDue() : nextLook);
+}
+
+bool canAnythingHappen() {
+    return Timer::anyEssential() || Watch::any(Urgency::Internal) || InterruptSource::anyAwaited();
+}
+
+} // namespace
+
+void Control::setExitCode(int exitStatus) { exitCode = exitStatus; }
+
+void requestAttentionAt(Time time) {
+    if (alarmIsFree && time < alarmDue)
+        setAlarm(time);
+}
+
+void initialiseEvents() {
+    platform::initialiseSignals(callAttention);
+    platform::catchSignal(SIGINT, true);
+    platform::catchSignal(SIGTERM, true);
+    if (!platform::isIgnored(SIGHUP))
+        platform::catchSignal(SIGHUP, true);
+    platform::catchCrashes(onCrash);
+    // Inserted C++ may call `exit`.
+    atexit([] { finishOutput(0); });
+}
+
+void startEvents() {
+    if (!(isVirtualTime() ? platform::startProcessorTicks(tick) : platform::createAlarm()))
+        fail(status::SetUpFailed, "cannot create a timer: %s", strerror(errno));
+    static StopTimer stopTimer;
+    if (limits.stopAfter != never)
+        stopTimer.start(later(0, limits.stopAfter));
+    callAttention();
+}
+
+void serveEvents() {
+    detail::attention = 0;
+    serveProcessSignals();
+    if (!isVirtualTime())
+        return serveRealClock();
+    Timer::fireDue(currentTime());
+    Watch::serveReady();
+    checkVirtualTimeMoves();
+    noteBusy(tick);
+}
+
+void passTime() {
+    if (Watch::serveReady())
+        return;
+    if (!canAnythingHappen()) {
+        if (listActiveTasks("standstill: no task can go on") != 0)
+            endProgram(status::Standstill);
+        endNormally();
+    }
+    const Time due = Timer::nextDue();
+    if (isVirtualTime() && due != never && !Watch::any(Urgency::External)) {
+        jumpTo(due);
+        return Timer::fireDue(due);
+    }
+    Sink::drainAll();
+    if (!isVirtualTime() && alarmDue != due)
+        setAlarm(due);
+    Watch::sleep();
+    lastServed = currentTime();
+    if (limits.processorTime != never)
+        noteBusy(flushInterval);
+    serveEvents();
+}
+
+void endProgram(int exitStatus) {
+    exitStatus = finishOutput(exitStatus);
+    if (fatalSignal)
+        platform::dieOfSignal(fatalSignal);
+    exit(exitStatus);
+}
+
+void fail(int exitStatus, const char* format, ...) {
+    Text text;
+    va_list arguments;
+    va_start(arguments, format);
+    text.addList(format, arguments);
+    va_end(arguments);
+    report("%s", text.data());
+    endProgram(exitStatus);
+}
+
+bool awaitLastOutput(int descriptor) {
+    for (;;) {
+        pollfd room{descriptor, POLLOUT, 0};
+        const bool patient = fatalSignal == 0;
+        if (::poll(&room, 1, 500) > 0)
+            return true;
+        if (!patient)
+            return false;
+        takeProcessSignals();
+    }
+}
+
+} // namespace pearlrt

@@ -1,0 +1,44 @@
+// The passing of time, events from outside, and the end of the program (7.9).
+#pragma once
+
+#include "clock.hpp"
+
+namespace pearlrt {
+
+/// The exit statuses that the runtime gives.
+namespace status {
+enum { SetUpFailed = 1, WrongCall = 2, Standstill = 3, Failure = 4, Settings = 255 };
+}
+
+/// Bounds on a run, from the options and `.pearlrc`.
+struct Limits {
+    Duration stopAfter = never;
+    /// How long tasks may compute while virtual time is waited for.
+    Duration computeTime = 10 * second;
+    Duration processorTime = never;
+};
+
+extern Limits limits;
+
+/// Prepares the handling of process signals and crashes. Starts no timer.
+void initialiseEvents();
+
+/// Starts the clock and its alarm, just before the first task runs.
+void startEvents();
+
+/// Handles whatever has called for attention. Readies tasks, but does not switch to one.
+void serveEvents();
+
+/// Called when no task is ready: sleeps or jumps to the next event, or ends the program.
+void passTime();
+
+/// Flushes all output, closes the devices and exits.
+[[noreturn]] void endProgram(int exitStatus);
+
+/// Reports on stderr and ends the program.
+[[noreturn, gnu::format(printf, 2, 3)]] void fail(int exitStatus, const char* format, ...);
+
+/// Waits for room in a descriptor at the end of the program; false if the user has lost patience.
+bool awaitLastOutput(int descriptor);
+
+} // namespace pearlrt

@@ -1,0 +1,277 @@
+#include "scheduler.hpp"
+
+#include "events.hpp"
+#include "signals.hpp"
+
+#include <stdlib.h>
+
+namespace pearlrt {
+
+namespace detail {
+volatile int attention;
+volatile intptr_t stackLimit;
+} // namespace detail
+
+namespace {
+
+constexpr size_t stackBytes = 8 << 20;
+constexpr Duration timeSlice = 100 * millisecond;
+
+/// The scheduler's own context, on the first stack. It passes time and clears ended tasks away.
+Task schedulerHandle;
+constexpr TaskInfo schedulerInfo{&schedulerHandle, "(none)", "(start)", nullptr, 0, 255, nullptr, false};
+TaskState scheduler{schedulerInfo};
+
+TaskTable table;
+size_t tableCapacity;
+
+TaskQueue readyQueues[256];
+/// One bit for each ready queue that is not empty.
+uint64_t readyPriorities[4];
+uint64_t lastArrival;
+
+/// A task that has ended itself, and could not drop the stack that it ran on.
+TaskState* endingTask;
+bool signalUnhandled;
+
+void joinReadyQueue(TaskState& task) {
+    enqueue(readyQueues[task.priority], task);
+    readyPriorities[task.priority / 64] |= uint64_t(1) << task.priority % 64;
+    task.sliceUsed = -1;
+}
+
+void leaveReadyQueue(TaskState& task) {
+    dequeue(task);
+    if (!readyQueues[task.priority].first)
+        readyPriorities[task.priority / 64] &= ~(uint64_t(1) << task.priority % 64);
+}
+
+TaskState& mostUrgent() {
+    for (int word = 0; word < 4; ++word)
+        if (readyPriorities[word])
+            return *readyQueues[word * 64 + __builtin_ctzll(readyPriorities[word])].first;
+    return scheduler;
+}
+
+void setStackLimit() {
+    detail::stackLimit = current->fiber.limit();
+    if (detail::attention)
+        detail::stackLimit = INTPTR_MAX;
+}
+
+void switchTo(TaskState& next) {
+    TaskState& previous = *current;
+    current = &next;
+    setStackLimit();
+    previous.fiber.switchTo(next.fiber);
+}
+
+void runBody() {
+    try {
+        current->info.body();
+    } catch (const Signal& signal) {
+        signalUnhandled = true;
+        Text text;
+        text.add("%s: task %s ended by ", signal.site, current->info.name);
+        describeSignal(text, signal);
+        report("%s", text.data());
+    }
+    endTask(*current);
+}
+
+void clearAway(TaskState& task) {
+    if (task.state == State::Blocked)
+        task.wait->leave(task);
+    setState(task, State::Dormant);
+    for (; task.cleanup; task.cleanup = task.cleanup->outer)
+        task.cleanup->abandon();
+    task.fiber.drop();
+    if (task.continuation.purpose == Schedule::Resume)
+        task.continuation.clear();
+    if (task.pendingStart) {
+        task.pendingStart = false;
+        startTask(task, task.pendingPriority);
+    }
+}
+
+const char* nameOf(State state) {
+    const char* const names[] = {"dormant", "ready", "blocked", "suspended", "suspended and blocked"};
+    return names[int(state)];
+}
+
+[[gnu::cold]] void logChange(const TaskState& task, State state) {
+    if (task.state == State::Dormant || state == State::Dormant)
+        log(Level::Information, "task %s %s", task.info.name, state == State::Dormant ? "ends" : "starts");
+    log(Level::Debugging, "task %s becomes %s", task.info.name, nameOf(state));
+}
+
+} // namespace
+
+TaskState* current = &scheduler;
+
+Cleanup::Cleanup() : task(*current), outer(task.cleanup) { task.cleanup = this; }
+Cleanup::~Cleanup() { task.cleanup = outer; }
+
+bool isInTask() { return current != &scheduler; }
+bool anySignalUnhandled() { return signalUnhandled; }
+const TaskTable& allTasks() { return table; }
+
+bool createTask(const TaskInfo& info) {
+    schedulerHandle.state = &scheduler;
+    if (table.count == tableCapacity) {
+        Watch::reserve(tableCapacity + 16);
+        table.tasks = resize(table.tasks, tableCapacity = 2 * tableCapacity + 16);
+    }
+    info.task->state = table.tasks[table.count++] = new TaskState(info);
+    return info.task->state->fiber.allocate(stackBytes + info.frameBytes);
+}
+
+void enqueue(TaskQueue& queue, TaskState& task) {
+    task.queue = &queue;
+    task.arrival = ++lastArrival;
+    TaskState* const first = queue.first;
+    if (!first) {
+        queue.first = task.next = task.previous = &task;
+        return;
+    }
+    TaskState* ahead = first->previous;
+    if (task.priority < first->priority)
+        queue.first = &task;
+    else
+        while (task.priority < ahead->priority)
+            ahead = ahead->previous;
+    task.previous = ahead;
+    task.next = ahead->next;
+    task.next->previous = ahead->next = &task;
+}
+
+void dequeue(TaskState& task) {
+    if (task.queue->first == &task)
+        task.queue->first = task.next == &task ? nullptr : task.next;
+    task.previous->next = task.next;
+    task.next->previous = task.previous;
+    task.queue = nullptr;
+}
+
+void setState(TaskState& task, State state) {
+    if (PEARL_UNLIKELY(logLevels != 0))
+        logChange(task, state);
+    if (task.state == State::Ready)
+        leaveReadyQueue(task);
+    task.state = state;
+    if (state == State::Ready)
+        joinReadyQueue(task);
+}
+
+void setPriority(TaskState& task, int priority) {
+    if (priority == task.priority)
+        return;
+    if (task.state == State::Ready) {
+        leaveReadyQueue(task);
+        task.priority = priority;
+        joinReadyQueue(task);
+        return;
+    }
+    task.priority = priority;
+    if (TaskQueue* const queue = task.queue) {
+        dequeue(task);
+        enqueue(*queue, task);
+    }
+}
+
+void startTask(TaskState& task, int priority) {
+    task.priority = priority;
+    task.site = task.info.site;
+    task.fiber.prepare(runBody);
+    setState(task, State::Ready);
+}
+
+void endTask(TaskState& task) {
+    if (&task != current)
+        return clearAway(task);
+    endingTask = &task;
+    switchTo(scheduler);
+}
+
+void dispatch() {
+    TaskState& next = mostUrgent();
+    if (&next != current && isInTask())
+        switchTo(next);
+}
+
+void block(Wait& wait, Site site) {
+    TaskState& task = *current;
+    if (!isInTask())
+        induce(sig::InternalTaskSignal, site, "only a task can wait");
+    task.site = site;
+    task.wait = &wait;
+    // The links of the task are free for the wait's queue only once it has left the ready queue.
+    setState(task, State::Blocked);
+    if (wait.join(task))
+        wake(task);
+    dispatch();
+}
+
+void runTasks() {
+    for (;;) {
+        if (TaskState* const task = endingTask) {
+            endingTask = nullptr;
+            clearAway(*task);
+        }
+        if (detail::attention)
+            serveEvents();
+        if (TaskState& next = mostUrgent(); &next != &scheduler)
+            switchTo(next);
+        else
+            passTime();
+    }
+}
+
+void callAttention() {
+    detail::attention = 1;
+    detail::stackLimit = INTPTR_MAX;
+}
+
+void chargeSlice(Duration used) {
+    TaskState& task = *current;
+    if (task.state != State::Ready)
+        return;
+    task.sliceUsed = task.sliceUsed < 0 ? 0 : task.sliceUsed + used;
+    if (task.sliceUsed >= timeSlice) {
+        leaveReadyQueue(task);
+        joinReadyQueue(task);
+    }
+}
+
+void describeTask(Text& text, const TaskState& task) {
+    text.add("%s: task %s (priority %d) ", task.site, task.info.name, task.priority);
+    if (task.state == State::Blocked || task.state == State::SuspendedAndBlocked) {
+        text.add("%s", task.state == State::Blocked ? "waits for " : "is suspended, and waits for ");
+        task.wait->describe(text);
+    } else {
+        text.add("is %s", &task == current ? "running" : nameOf(task.state));
+    }
+    task.continuation.describe(text);
+    task.start.describe(text);
+    if (task.pendingStart)
+        text.add("; a start is pending");
+}
+
+void detail::attend(Site site) {
+    if (isInTask()) {
+        current->site = site;
+        serveEvents();
+        setStackLimit();
+        dispatch();
+    }
+}
+
+void detail::checkStack(size_t frameBytes, Site site) {
+    if (!isInTask())
+        return;
+    if (stackPointer() - intptr_t(frameBytes) < current->fiber.limit())
+        induce(sig::StackOverflowSignal, site, "the task's stack of %zu MiB is used up", stackBytes >> 20);
+    attend(site);
+}
+
+} // namespace pearlrt

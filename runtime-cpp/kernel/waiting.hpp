@@ -1,0 +1,80 @@
+// How input and output wait: for a dation, for a descriptor, or for a device's own event (7.8).
+#pragma once
+
+#include "scheduler.hpp"
+
+namespace pearlrt {
+
+/// Mutual exclusion between tasks, handed over in queue order.
+struct Lock {
+    const char* name;
+    TaskState* owner = nullptr;
+    TaskQueue queue = {};
+};
+
+/// Holds a lock for the executing task, until `release`, the end of the scope or TERMINATE.
+class Hold final : public Cleanup {
+public:
+    explicit Hold(Lock& wanted) : lock(wanted) { acquire(); }
+    ~Hold() { abandon(); }
+
+    void acquire() {
+        if (PEARL_UNLIKELY(lock.owner))
+            return awaitTurn();
+        lock.owner = &task;
+    }
+
+    /// Lets the next owner run first, if it is more urgent.
+    void release() {
+        abandon();
+        if (lock.owner)
+            dispatch();
+    }
+
+    void abandon() override {
+        if (lock.owner != &task)
+            return;
+        lock.owner = lock.queue.first;
+        if (lock.owner) {
+            dequeue(*lock.owner);
+            wake(*lock.owner);
+        }
+    }
+
+private:
+    void awaitTurn();
+
+    Lock& lock;
+};
+
+/// Runs `action` if the scope is left without `dismiss`: by a signal, or by TERMINATE.
+template <class Action>
+class Undo final : public Cleanup {
+public:
+    explicit Undo(Action undo) : action(undo) {}
+    ~Undo() { abandon(); }
+
+    void dismiss() { pending = false; }
+
+    void abandon() override {
+        if (pending)
+            action();
+    }
+
+private:
+    Action action;
+    bool pending = true;
+};
+
+// These can return early, so callers test their condition in a loop. `what` and `name` complete
+// "waits for", as in "input from" and "keyboard".
+
+void awaitDescriptor(int descriptor, short events, Urgency urgency, const char* what, const char* name);
+void awaitWakeUp(TaskQueue& queue, const char* what, const char* name);
+
+void wakeAll(TaskQueue& queue);
+
+/// Makes the names of a module's SEMAs and BOLTs known to listings.
+void addNames(const Module& firstModule);
+
+} // namespace pearlrt

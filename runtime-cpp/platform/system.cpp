@@ -1,0 +1,183 @@
+#include "system.hpp"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+namespace pearlrt::platform {
+namespace {
+
+constexpr int64_t second = 1000000;
+
+void (*notifyKernel)();
+void (*crashHandler)(int, const void*);
+uint32_t caughtSignals;
+int64_t firstFatalSignal = never;
+timer_t alarmTimer;
+bool hasAlarm;
+
+int64_t read(clockid_t clock) {
+    timespec time;
+    clock_gettime(clock, &time);
+    return time.tv_sec * second + time.tv_nsec / 1000;
+}
+
+timespec toTimespec(int64_t time) { return {time_t(time / second), long(time % second * 1000)}; }
+
+void setAction(int number, void (*handler)(int)) {
+    struct sigaction action = {};
+    action.sa_handler = handler;
+    action.sa_flags = SA_RESTART;
+    sigaction(number, &action, nullptr);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    sigprocmask(SIG_UNBLOCK, &only, nullptr);
+}
+
+void onAlarm(int) { notifyKernel(); }
+
+void onSignal(int number) {
+    __atomic_fetch_or(&caughtSignals, 1u << number, __ATOMIC_SEQ_CST);
+    notifyKernel();
+}
+
+void onFatalSignal(int number) {
+    const int64_t time = monotonicTime();
+    if (firstFatalSignal == never)
+        firstFatalSignal = time;
+    else if (time - firstFatalSignal > second)
+        dieOfSignal(number);
+    onSignal(number);
+}
+
+void onCrash(int number, siginfo_t* info, void*) {
+    crashHandler(number, info->si_addr);
+    dieOfSignal(number);
+}
+
+bool createTimer(clockid_t clock) {
+    sigevent event = {};
+    event.sigev_notify = SIGEV_SIGNAL;
+    event.sigev_signo = SIGALRM;
+    hasAlarm = timer_create(clock, &event, &alarmTimer) == 0;
+    return hasAlarm;
+}
+
+} // namespace
+
+int64_t monotonicTime() { return read(CLOCK_MONOTONIC); }
+int64_t unixTime() { return read(CLOCK_REALTIME); }
+int64_t processorTime() { return read(CLOCK_PROCESS_CPUTIME_ID); }
+
+int64_t zoneOffset(int64_t time) {
+    const time_t seconds = time / second;
+    tm parts;
+    return localtime_r(&seconds, &parts) ? parts.tm_gmtoff * second : 0;
+}
+
+void initialiseSignals(void (*notify)()) {
+    notifyKernel = notify;
+    // Debuggers pass SIGALRM on without stopping, unlike a real-time signal.
+    setAction(SIGALRM, onAlarm);
+    // The failing write then reports these.
+    setAction(SIGPIPE, SIG_IGN);
+    setAction(SIGXFSZ, SIG_IGN);
+}
+
+bool createAlarm() { return createTimer(CLOCK_MONOTONIC); }
+
+bool startProcessorTicks(int64_t interval) {
+    const itimerspec setting{toTimespec(interval), toTimespec(interval)};
+    return createTimer(CLOCK_PROCESS_CPUTIME_ID) && timer_settime(alarmTimer, 0, &setting, nullptr) == 0;
+}
+
+void setAlarm(int64_t time) {
+    const itimerspec setting{{}, toTimespec(time == never ? 0 : time)};
+    timer_settime(alarmTimer, TIMER_ABSTIME, &setting, nullptr);
+}
+
+void stopAlarm() {
+    if (hasAlarm)
+        setAlarm(never);
+}
+
+void catchSignal(int number, bool fatal) { setAction(number, fatal ? onFatalSignal : onSignal); }
+
+bool isIgnored(int number) {
+    struct sigaction action;
+    return sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+uint32_t takeSignals() { return __atomic_exchange_n(&caughtSignals, 0, __ATOMIC_SEQ_CST); }
+
+void dieOfSignal(int number) {
+    setAction(number, SIG_DFL);
+    raise(number);
+    // The first process of a container survives its own signals.
+    _exit(128 + number);
+}
+
+void catchCrashes(void (*handler)(int, const void*)) {
+    static char stack[128 << 10];
+    stack_t existing;
+    if (sigaltstack(nullptr, &existing) != 0 || !(existing.ss_flags & SS_DISABLE))
+        return; // A sanitizer is at work, and its report is the better one.
+    crashHandler = handler;
+    stack_t own = {};
+    own.ss_sp = stack;
+    own.ss_size = sizeof stack;
+    sigaltstack(&own, nullptr);
+    struct sigaction action = {};
+    action.sa_sigaction = onCrash;
+    action.sa_flags = int(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
+    const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+    for (int number : crashes)
+        sigaction(number, &action, nullptr);
+}
+
+void sleepUnless(const volatile int& flag, pollfd* descriptors, size_t count) {
+    sigset_t all, usual;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &usual);
+    if (!flag)
+        ppoll(descriptors, count, nullptr, &usual);
+    sigprocmask(SIG_SETMASK, &usual, nullptr);
+}
+
+int requestRealTimeClass() {
+    // Just below the kernel's interrupt threads, which the devices need.
+    sched_param parameters = {};
+    parameters.sched_priority = 49;
+    return sched_setscheduler(0, SCHED_FIFO, &parameters) == 0 ? 0 : errno;
+}
+
+int lockMemory() {
+    // Without MCL_ONFAULT every task would cost its whole stack.
+    return mlockall(MCL_CURRENT | MCL_FUTURE | MCL_ONFAULT) == 0 ? 0 : errno;
+}
+
+void reserveStandardDescriptors() {
+    for (int descriptor = 0; descriptor <= 2; ++descriptor)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", descriptor == 0 ? O_WRONLY : O_RDONLY);
+}
+
+int startThread(void* (*body)(void*), void* argument) {
+    sigset_t all, usual;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &usual);
+    pthread_t thread;
+    const int error = pthread_create(&thread, nullptr, body, argument);
+    pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+    if (error == 0)
+        pthread_detach(thread);
+    return error;
+}
+
+} // namespace pearlrt::platform

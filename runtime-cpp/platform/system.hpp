@@ -1,0 +1,61 @@
+// What the kernel needs from the operating system: clocks, an alarm, process signals and waiting.
+#pragma once
+
+#include <poll.h>
+#include <stddef.h>
+#include <stdint.h>
+
+namespace pearlrt::platform {
+
+constexpr int64_t never = INT64_MAX;
+
+// All times are microseconds.
+
+int64_t monotonicTime();
+int64_t unixTime();
+int64_t processorTime();
+
+/// How far local time is ahead of UTC at a Unix time.
+int64_t zoneOffset(int64_t time);
+
+/// Makes alarms and caught process signals call `notify`, which must be async-signal-safe.
+void initialiseSignals(void (*notify)());
+
+/// Creates the alarm of the real clock. Sets errno on failure, as does the next.
+bool createAlarm();
+
+/// Starts an alarm that rings each time the process has computed for `interval`.
+bool startProcessorTicks(int64_t interval);
+
+/// Rings once at a monotonic time, or `never`.
+void setAlarm(int64_t time);
+
+void stopAlarm();
+
+/// Catches a process signal. If it is `fatal`, repeating it after a second kills at once.
+void catchSignal(int number, bool fatal);
+
+bool isIgnored(int number);
+
+/// The signals caught since the last call, as a set of bits.
+uint32_t takeSignals();
+
+[[noreturn]] void dieOfSignal(int number);
+
+/// Calls `handler` on a stack of its own when the program crashes; the process then dies as usual.
+void catchCrashes(void (*handler)(int number, const void* address));
+
+/// Sleeps until a descriptor is ready or `flag` is set by `notify`.
+void sleepUnless(const volatile int& flag, pollfd* descriptors, size_t count);
+
+/// Each returns 0 or an error number.
+int requestRealTimeClass();
+int lockMemory();
+
+/// Gives the descriptors 0 to 2 a stand-in that fails if they are closed, so that no file takes them.
+void reserveStandardDescriptors();
+
+/// Starts a thread that receives no process signals. Returns 0 or an error number.
+int startThread(void* (*body)(void*), void* argument);
+
+} // namespace pearlrt::platform

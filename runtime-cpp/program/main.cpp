@@ -1,0 +1,111 @@
+// The start of every program: from the modules' tables to the first task.
+
+#include "../devices/simulation.hpp"
+#include "../io/channel.hpp"
+#include "../kernel/events.hpp"
+#include "options.hpp"
+
+#include <errno.h>
+
+namespace pearlrt {
+namespace {
+
+Module* firstModule;
+Module** behindLastModule = &firstModule;
+
+/// Calls `visit` for each entry of one table of all modules.
+template <class Info, class Visit>
+void forEach(const Info* Module::*table, size_t Module::*count, Visit visit) {
+    for (const Module* module = firstModule; module; module = module->next)
+        for (size_t index = 0; index < module->*count; ++index)
+            visit((module->*table)[index]);
+}
+
+void createTasks() {
+    forEach(&Module::tasks, &Module::taskCount, [](const TaskInfo& task) {
+        if (!createTask(task))
+            fail(status::SetUpFailed, "%s: no room for the stack of task %s: %s", task.site, task.name,
+                 strerror(errno));
+    });
+}
+
+void setUpDevices() {
+    forEach(&Module::elements, &Module::elementCount,
+            [](const ElementInfo& info) { info.element->info = &info; });
+    forEach(&Module::elements, &Module::elementCount, [](const ElementInfo& info) { setUp(*info.element); });
+    forEach(&Module::dations, &Module::dationCount, createDation);
+}
+
+void setDeclaredPriority(TaskState& task) {
+    const int64_t priority = task.info.computePriority ? task.info.computePriority() : task.info.priority;
+    if (priority < 1 || priority > 255)
+        fail(status::SetUpFailed, "%s: the priority of task %s is %lld, which is outside 1..255",
+             task.info.site, task.info.name, (long long)priority);
+    task.priority = task.declaredPriority = int(priority);
+}
+
+void initialiseModules() {
+    try {
+        for (const Module* module = firstModule; module; module = module->next)
+            if (module->initialise)
+                module->initialise();
+        for (TaskState* task : allTasks())
+            setDeclaredPriority(*task);
+    } catch (const Signal& signal) {
+        Text text;
+        describeSignal(text, signal);
+        fail(status::SetUpFailed, "%s: the program cannot start because of %s", signal.site, text.data());
+    }
+}
+
+void requestRealTime() {
+    if (const int error = platform::requestRealTimeClass())
+        report(
+            "`--realtime`: the system refuses real-time scheduling (%s); tasks keep their order, but other "
+            "programs can delay them; grant `CAP_SYS_NICE` or raise `ulimit -r` to 49",
+            strerror(error));
+    if (const int error = platform::lockMemory())
+        report("`--realtime`: the system refuses to lock memory (%s); paging can delay tasks; grant "
+               "`CAP_IPC_LOCK` or raise `ulimit -l`",
+               strerror(error));
+}
+
+void startMainTasks() {
+    for (TaskState** task = allTasks().end(); task != allTasks().begin();)
+        if ((*--task)->info.main && (*task)->state == State::Dormant)
+            startTask(**task, (*task)->declaredPriority);
+}
+
+[[noreturn]] void runProgram(char** arguments) {
+    platform::reserveStandardDescriptors();
+    initialiseEvents();
+    captureStdout();
+    const Options options = parseOptions(arguments);
+    startClock();
+    if (firstModule)
+        addNames(*firstModule);
+    createTasks();
+    readSettings();
+    if (options.script)
+        simulation::enable();
+    setUpDevices();
+    if (options.script)
+        simulation::load(options.script, options.record);
+    initialiseModules();
+    if (options.realtime)
+        requestRealTime();
+    startMainTasks();
+    startEvents();
+    runTasks();
+}
+
+} // namespace
+
+Registration::Registration(Module& module) {
+    *behindLastModule = &module;
+    behindLastModule = &module.next;
+}
+
+} // namespace pearlrt
+
+int main(int, char** arguments) { pearlrt::runProgram(arguments); }

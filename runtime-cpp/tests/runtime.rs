@@ -1,0 +1,369 @@
+//! Tests of the runtime without the compiler. They build the C++ in `tests/programs`.
+//!
+//! `CXX` and `CXXFLAGS` choose the compiler and add flags, such as sanitizers. `RUNNER` names a
+//! command that starts the programs, such as an emulator.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::LazyLock;
+use std::{env, thread};
+
+use smallpearl_runtime::{COMPILE_FLAGS, INCLUDE_FOLDER, LINK_FLAGS, RUNTIME_FLAGS, SOURCES, devices, units};
+use tempfile::TempDir;
+
+/// The embedded sources, their objects and `runtime.a`.
+static RUNTIME: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("runtime");
+    if folder.exists() {
+        fs::remove_dir_all(&folder).unwrap();
+    }
+    for (path, text) in SOURCES {
+        fs::create_dir_all(folder.join(path).parent().unwrap()).unwrap();
+        fs::write(folder.join(path), text).unwrap();
+    }
+    let units: Vec<_> = units().collect();
+    thread::scope(|scope| {
+        for half in units.chunks(units.len().div_ceil(2)) {
+            scope.spawn(|| succeed(compiler(&folder).args(RUNTIME_FLAGS).args(["-O1", "-c"]).args(&*half)));
+        }
+    });
+    let objects =
+        units.iter().map(|unit| Path::new(Path::new(unit).file_name().unwrap()).with_extension("o"));
+    succeed(Command::new("ar").current_dir(&folder).args(["rcs", "runtime.a"]).args(objects));
+    folder
+});
+
+static PROCESS: LazyLock<PathBuf> = LazyLock::new(|| build("process", &[]));
+static HARDWARE: LazyLock<PathBuf> = LazyLock::new(|| build("hardware", &["-Wl,--wrap=open,--wrap=ioctl"]));
+
+fn words(variable: &str) -> Vec<String> {
+    env::var(variable).unwrap_or_default().split_whitespace().map(String::from).collect()
+}
+
+fn compiler(folder: &Path) -> Command {
+    let mut command = Command::new(env::var("CXX").unwrap_or("g++".into()));
+    command.current_dir(folder).args(COMPILE_FLAGS).args([
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        "-I",
+        INCLUDE_FOLDER,
+    ]);
+    command.args(words("CXXFLAGS"));
+    command
+}
+
+fn succeed(command: &mut Command) {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&output.stderr));
+}
+
+fn link(source: &Path, name: &str, flags: &[&str]) -> PathBuf {
+    succeed(compiler(&RUNTIME).arg(source).args(["runtime.a", "-o", name]).args(LINK_FLAGS).args(flags));
+    RUNTIME.join(name)
+}
+
+fn build(name: &str, flags: &[&str]) -> PathBuf {
+    link(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/programs/{name}.cpp")), name, flags)
+}
+
+/// One run of a scenario, in a folder of its own.
+struct Run {
+    command: Command,
+    folder: TempDir,
+}
+
+impl Run {
+    fn new(program: &Path, scenario: &str) -> Self {
+        let folder = TempDir::new().unwrap();
+        let mut command = Command::new("timeout");
+        command.args(["--signal=KILL", "60"]).args(words("RUNNER")).arg(program);
+        command.current_dir(&folder).env("SCENARIO", scenario).env("HOME", folder.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        Self { command, folder }
+    }
+
+    fn with(mut self, arguments: &[&str]) -> Self {
+        self.command.args(arguments);
+        self
+    }
+
+    fn with_file(self, name: &str, text: &str) -> Self {
+        fs::write(self.folder.path().join(name), text).unwrap();
+        self
+    }
+
+    /// Starts the program, and waits until its periodic task shows that it has not been held up.
+    fn after_beat(&mut self) -> Child {
+        let mut child = self.command.spawn().unwrap();
+        let mut line = String::new();
+        BufReader::with_capacity(1, child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+        assert_eq!(line, "beat\n");
+        child
+    }
+
+    fn finish(&mut self) -> Outcome {
+        self.command.output().unwrap().into()
+    }
+}
+
+#[derive(Debug)]
+struct Outcome {
+    /// Negative for death by a signal.
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl From<Output> for Outcome {
+    fn from(output: Output) -> Self {
+        let status = output.status.code().unwrap_or_else(|| -output.status.signal().unwrap());
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status, stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+impl Outcome {
+    fn of(mut child: Child, input: &str) -> Self {
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child.wait_with_output().unwrap().into()
+    }
+
+    #[track_caller]
+    fn is(&self, status: i32, stdout: &str) -> &Self {
+        assert_eq!((self.status, self.stdout.as_str()), (status, stdout), "{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    fn reports(&self, text: &str) -> &Self {
+        assert!(self.stderr.contains(text), "no `{text}` in {self:?}");
+        self
+    }
+}
+
+#[test]
+fn formats_are_exact_and_read_back() {
+    Run::new(&build("formats", &["-O1"]), "").finish().is(0, "agreed\n");
+}
+
+#[test]
+fn every_factory_of_the_catalogue_exists() {
+    let mut source = String::from("#include <pearl.hpp>\n");
+    for (index, factory) in devices::DEVICES.iter().filter_map(|device| device.factory).enumerate() {
+        source += &format!("namespace pearlrt {{ Factory {factory}; Factory* use{index} = {factory}; }}\n");
+    }
+    fs::write(RUNTIME.join("factories.cpp"), source).unwrap();
+    let program = link(Path::new("factories.cpp"), "factories", &["-Wl,--export-dynamic"]);
+    Run::new(&program, "").finish().is(0, "");
+}
+
+#[test]
+fn chips_send_the_bytes_of_their_protocols() {
+    Run::new(&HARDWARE, "chips").finish().is(
+        0,
+        "start: 40<0030 40<FE79 40<002004\n\
+         open: 48<0100 48<00 signal 1304\n\
+         take: 48>19FF = 255\n\
+         take: 48>E700 = -250\n\
+         take: signal 1308\n\
+         take: signal 1302\n\
+         take: 49<01E7E3 49>67E3 49>E7E3 49<00 49>1230 = 4656\n\
+         take: 20>FD = 80\n\
+         send: 20<56\n\
+         send: 20<57\n\
+         send: 20<27\n\
+         send: 40<1200002301\n\
+         send: 40<1200000000\n\
+         send: 40<1200100000\n",
+    );
+}
+
+#[test]
+fn a_slow_bus_blocks_one_task_which_can_be_terminated() {
+    Run::new(&HARDWARE, "slow bus")
+        .finish()
+        .is(0, "terminated in mid-transfer\ntake: 48>0100 48>0200 = 20\n");
+}
+
+#[test]
+fn gpio_uses_the_character_device() {
+    Run::new(&HARDWARE, "lines").finish().is(
+        0,
+        "start: lamps,17,18,19,out keys,5,6,7,8,9,10,11,12,13,in,down button,27,in,up,falling\n\
+         send: 0/1 6/6\n\
+         send: 0/7\n\
+         take: = 8180\n\
+         edge\n",
+    );
+}
+
+fn simulate(script: &str) -> Run {
+    Run::new(&HARDWARE, "simulated")
+        .with(&["--virtual-time", "--simulate", "script"])
+        .with_file("script", script)
+}
+
+#[test]
+fn a_script_stands_in_for_hardware() {
+    let script = "\u{FEFF}! a comment\r\n0 keys 101\r\n0 weather 2150, 10132500, 46080\r\n1.5s button ! pressed\r\n\
+                  1 MIN 30 SEC button\r\n0:01:30 keys '3'B3\r\n500ms thermometer -55\r\n2s thermometer 215\r\n\
+                  2h can 291 0 2 'AB'B4 '1'B";
+    let mut run = simulate(script).with(&["--record", "sent"]);
+    run.finish().is(0, "weather: 2150 10132500 46080\ntake: = -55\ntake: = 215\n");
+    let frame = format!("291 '0'B 2 '10101011'B '10000000'B{}", " '00000000'B".repeat(6));
+    let sent = format!("1.500000 lamps '101'B\n90.000000 lamps '011'B\n7200.000000 can {frame}\n");
+    assert_eq!(fs::read_to_string(run.folder.path().join("sent")).unwrap(), sent);
+}
+
+#[test]
+fn a_mistake_in_a_script_names_its_line() {
+    for (line, cause) in [
+        ("soon button", "does not begin with a time"),
+        ("1 buton", "no hardware input or interrupt `buton`"),
+        ("1 button 1", "`1` is more than"),
+        ("1 lamps 101", "is an output"),
+        ("1 keys 5", "needs a `BIT(3)`"),
+        ("1 thermometer 21.5", "needs a `FIXED(15)`"),
+        ("1 thermometer 40000", "needs a `FIXED(15)`"),
+        ("1 weather 1 2", "is missing"),
+    ] {
+        simulate(&format!("0 button\n\n{line}\n")).finish().is(2, "").reports("script:3: ").reports(cause);
+    }
+}
+
+#[test]
+fn missing_hardware_is_an_error() {
+    Run::new(&HARDWARE, "simulated").finish().is(1, "").reports("`no-such-bus`").reports("--simulate");
+}
+
+#[test]
+fn waiting_for_the_keyboard_blocks_one_task() {
+    let mut run = Run::new(&PROCESS, "keyboard");
+    Outcome::of(run.after_beat(), "one\r\nt\rwo\n").is(0, "<one>\n<t\rwo>\n1401\n");
+}
+
+#[test]
+fn a_full_pipe_blocks_one_task_and_loses_nothing() {
+    let mut run = Run::new(&PROCESS, "flood");
+    let lines: String = (0..30000).map(|line| format!("{line}\n")).collect();
+    Outcome::of(run.after_beat(), "").is(0, &lines);
+}
+
+#[test]
+fn a_closed_pipe_induces_a_signal() {
+    let mut run = Run::new(&PROCESS, "flood");
+    let mut child = run.after_beat();
+    drop(child.stdout.take());
+    Outcome::of(child, "").is(4, "").reports("task main ended by WritingFailedSignal (1309)");
+}
+
+#[test]
+fn a_full_disc_is_reported() {
+    for (scenario, message) in [("brief", "output to `out` is lost"), ("flood", "WritingFailedSignal")] {
+        let mut run = Run::new(&PROCESS, scenario);
+        run.command.stdout(File::create("/dev/full").unwrap());
+        run.finish().is(4, "").reports(message).reports("No space left");
+    }
+}
+
+#[test]
+fn printf_keeps_its_order_with_put() {
+    let mut run = Run::new(&PROCESS, "brief");
+    let path = run.folder.path().join("output");
+    run.command.stdout(File::create(&path).unwrap());
+    run.finish().is(0, "");
+    assert_eq!(fs::read_to_string(path).unwrap(), "one\ntwo\nthree\n");
+}
+
+#[test]
+fn the_server_talks_text_on_loopback() {
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let mut run = Run::new(&PROCESS, "server");
+    run.command.env("PORT", address.port().to_string());
+    let child = run.after_beat();
+    let mut client = TcpStream::connect(address).unwrap();
+    client.write_all(b"one\r\nt\rwo\n").unwrap();
+    client.shutdown(Shutdown::Write).unwrap();
+    let mut answer = String::new();
+    client.read_to_string(&mut answer).unwrap();
+    assert_eq!(answer, "<one>\r\n<two>\r\n1401\r\n");
+    Outcome::of(child, "").is(0, "");
+}
+
+#[test]
+fn a_named_pipe_waits_for_its_other_end() {
+    let mut run = Run::new(&PROCESS, "pipe from outside");
+    let child = run.after_beat();
+    let fifo = run.folder.path().join("fifo");
+    fs::write(&fifo, "one\n").unwrap();
+    Outcome::of(child, "").is(0, "<one>\n1401\n");
+    assert!(!fifo.exists());
+}
+
+#[test]
+fn a_pipe_between_tasks_lets_virtual_time_pass() {
+    Run::new(&PROCESS, "pipe inside").with(&["--virtual-time"]).finish().is(0, "20000 lines at 2000000\n");
+}
+
+#[test]
+fn the_console_hands_lines_to_tasks() {
+    let mut run = Run::new(&PROCESS, "console");
+    Outcome::of(run.command.spawn().unwrap(), "early\n:b:one\r\ntwo\n:c:lost\n/what\n:a:three")
+        .is(0, "b got one\nb got two\na got three\na got 1312\nb got 1312\n")
+        .reports("no task has been named")
+        .reports("no task `c`")
+        .reports("unknown command `/what`");
+}
+
+#[test]
+fn the_console_works_on_a_terminal() {
+    Run::new(&PROCESS, "terminal")
+        .finish()
+        .is(0, "b got hello\na got 1312\nb got 1312\n")
+        .reports("task a (priority 10) waits for a line `:a:text`");
+}
+
+#[test]
+fn ctrl_c_lists_the_tasks_and_keeps_the_output() {
+    Run::new(&PROCESS, "interrupted")
+        .finish()
+        .is(-2, "kept\n")
+        .reports("test.prl:7: task stuck (priority 5) waits for SEMA `locks(5)`")
+        .reports("test.prl:9: task busy (priority 10) is running");
+}
+
+#[test]
+fn a_claimed_signal_is_an_interrupt() {
+    Run::new(&PROCESS, "claimed").finish().is(0, "interrupt\n");
+}
+
+#[test]
+fn each_task_has_its_own_exceptions() {
+    Run::new(&PROCESS, "exceptions").finish().is(0, "1102\n1201\n");
+}
+
+#[test]
+fn wrong_options_are_refused() {
+    for option in ["--fast", "--virtual-time=25:00:00", "--stop-after", "--stop-after=soon", "--record=sent"]
+    {
+        let name = option.split('=').next().unwrap();
+        Run::new(&PROCESS, "brief").with(&[option]).finish().is(2, "").reports(name);
+    }
+}
+
+#[test]
+fn settings_are_read_and_checked() {
+    let run = |text| {
+        Run::new(&PROCESS, "brief").with(&["--virtual-time=9:05:00"]).with_file(".pearlrc", text).finish()
+    };
+    run("! notes\r\n\r\nLogLevel 0x2 information\r\nCores main 0,1\r\nMaxCpuTime -1")
+        .is(0, "one\ntwo\nthree\n")
+        .reports(" 9:05:00.000000 I task main starts\n");
+    run("UseCores 2\nloglevel 2\n").is(255, "").reports(".pearlrc:2: ");
+    run("Cores mian 0\n").is(255, "").reports("no task `mian`");
+}
