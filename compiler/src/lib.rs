@@ -1,9 +1,22 @@
-//! A compiler from the real-time language PEARL to C++. The modules stand in running order.
+//! A compiler from the real-time language PEARL to C++. ARCHITECTURE.md shows how the parts fit together.
 
-pub mod limits;
-
-pub mod source;
-
+// What every step shares.
 pub mod diagnostics;
+pub mod limits;
+pub mod node_map;
+pub mod options;
+pub mod source;
+pub mod visit;
+mod wording;
 
+// The steps of the front end, and what they hand on.
+pub mod analysis;
+pub mod attributes;
+pub mod checks;
+pub mod format_list;
+pub mod index;
+pub mod link;
+pub mod symbols;
 pub mod syntax;
+pub mod system;
+pub mod types;

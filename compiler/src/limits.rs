@@ -26,3 +26,9 @@ pub const MACRO_TOKENS: usize = 2_000_000;
 
 /// The syntax errors after which the rest of a file is left unread.
 pub const SYNTAX_ERRORS: usize = 200;
+
+/// The size of one variable or type.
+pub const OBJECT_BYTES: u64 = 1 << 30;
+
+/// The entries of one list after BY, with the lists that `R` names inserted.
+pub const FORMAT_ENTRIES: usize = 10_000;

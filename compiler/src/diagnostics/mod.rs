@@ -1,8 +1,10 @@
 //! Messages as data, and the [`ErrorStack`] that gathers them.
 
 mod code;
+mod suggest;
 
 pub use code::Code;
+pub use suggest::nearest;
 
 use crate::source::Span;
 

@@ -157,7 +157,7 @@ pub struct DationType {
 }
 
 /// Which way data may flow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Direction {
     In,
     Out,

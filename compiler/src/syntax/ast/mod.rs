@@ -6,6 +6,7 @@
 mod declaration;
 mod expression;
 mod io;
+mod queries;
 mod statement;
 
 pub use declaration::*;

@@ -1,0 +1,74 @@
+//! The side tables of a module, and the read-only view that checks and the generator work on.
+
+use crate::diagnostics::ErrorStack;
+use crate::index::Index;
+use crate::options::Standard;
+use crate::symbols::{self, SymbolTable};
+use crate::syntax::ast::{Expr, ExprKind, Module, Monadic};
+use crate::system::{self, System};
+use crate::types::{self, ProcType, Type, Types};
+
+/// All that the passes have found out about one module. Each table has one writer; none changes the tree.
+#[derive(Debug)]
+pub struct ASTAttributes {
+    pub system: System,
+    pub symbols: SymbolTable,
+    pub types: Types,
+}
+
+impl ASTAttributes {
+    pub fn compute(module: &Module, standard: Standard, errors: &mut ErrorStack) -> Self {
+        let system = system::resolve(module, errors);
+        let symbols = symbols::resolve(module, standard, errors);
+        let types = types::infer(module, &symbols, errors);
+        ASTAttributes { system, symbols, types }
+    }
+}
+
+/// A module with its side tables.
+pub struct Context<'a> {
+    pub module: &'a Module,
+    pub standard: Standard,
+    pub system: &'a System,
+    pub symbols: &'a SymbolTable,
+    pub types: &'a Types,
+    pub index: Index<'a>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(module: &'a Module, attributes: &'a ASTAttributes, standard: Standard) -> Self {
+        let ASTAttributes { system, symbols, types } = attributes;
+        Context { module, standard, system, symbols, types, index: Index::new(module, symbols) }
+    }
+
+    /// The type of `expr` where it stands.
+    pub fn ty(&self, expr: &Expr) -> &'a Type {
+        &self.types.of(expr).ty
+    }
+
+    /// The type of `expr` as a message spells it.
+    pub fn show(&self, expr: &Expr) -> String {
+        self.types.show(self.ty(expr))
+    }
+
+    /// The callee, its type and the arguments, if `expr` is a call with parentheses and the right number of them.
+    pub fn call(&self, expr: &'a Expr) -> Option<(&'a Expr, &'a ProcType, &'a [Expr])> {
+        let ExprKind::Apply { base, arguments } = &expr.kind else { return None };
+        let Type::Proc(procedure) = self.ty(base) else { return None };
+        (arguments.len() == procedure.parameters.len()).then_some((base, procedure, arguments))
+    }
+
+    /// Whether the object that `expr` yields is reached by following a reference.
+    pub fn is_through_reference(&self, expr: &Expr) -> bool {
+        !self.types.steps(expr).is_empty()
+            || match &expr.kind {
+                ExprKind::Apply { base, .. }
+                | ExprKind::Component { base, .. }
+                | ExprKind::Slice { array: base, .. }
+                | ExprKind::Parenthesized(base) => self.is_through_reference(base),
+                ExprKind::Selection(selection) => self.is_through_reference(&selection.base),
+                ExprKind::Monadic { operator: Monadic::Cont, .. } => true,
+                _ => false,
+            }
+    }
+}

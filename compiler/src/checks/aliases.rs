@@ -1,0 +1,46 @@
+//! An alias names an existing object of the same type (2.6).
+
+use crate::attributes::Context;
+use crate::diagnostics::{Code, ErrorStack};
+use crate::syntax::ast::{Expr, ExprKind};
+use crate::types::Type;
+use crate::wording::subject;
+
+pub fn check(cx: &Context, errors: &mut ErrorStack) {
+    for (object, routine) in cx.index.specifications() {
+        let (Some(target), Some(name)) = (&object.alias, object.typed.names.first()) else { continue };
+        let (alias, given) = (cx.types.stated(name), cx.types.of(target));
+        let fault = if given.ty.is_error() || alias.ty.is_error() {
+            continue;
+        } else if !given.is_object() || matches!(given.ty, Type::Proc(_) | Type::Task) {
+            "is not a variable".to_owned()
+        } else if !cx.types.same(&alias.ty, &given.ty) {
+            format!("is `{}`, not `{}`", cx.show(target), cx.types.show(&alias.ty))
+        } else if given.is_inv() && !alias.is_inv() {
+            "is `INV`, which an alias must keep".to_owned()
+        } else if routine.is_none() && !has_fixed_address(cx, target) {
+            "must have constant indices and follow no reference at module level".to_owned()
+        } else {
+            continue;
+        };
+        errors.error(
+            Code::InvalidAlias,
+            target.span,
+            format!("`{}` cannot be an alias: {} {fault}", name.text, subject(target)),
+        );
+    }
+}
+
+/// Whether `name` designates an object whose place is known before the program runs.
+pub fn has_fixed_address(cx: &Context, name: &Expr) -> bool {
+    let is_constant = |index: &Expr| cx.types.fixed(index).is_some() || cx.ty(index).is_error();
+    cx.types.steps(name).is_empty()
+        && match &name.kind {
+            ExprKind::Apply { base, arguments } => {
+                arguments.iter().all(is_constant) && has_fixed_address(cx, base)
+            }
+            ExprKind::Component { base, .. } | ExprKind::Parenthesized(base) => has_fixed_address(cx, base),
+            ExprKind::Name(_) => true,
+            _ => false,
+        }
+}

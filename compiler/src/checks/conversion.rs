@@ -1,0 +1,138 @@
+//! What a receiver accepts (4.8) and what a reference can be bound to (3.6). Several checks ask this.
+
+use crate::attributes::Context;
+use crate::diagnostics::{Code, ErrorStack};
+use crate::source::Span;
+use crate::syntax::ast::{Dyadic, Expr, ExprKind, Monadic};
+use crate::types::{RefType, Type, Types, fixed_range};
+use crate::wording::subject;
+
+/// Whether a value of type `source` can be stored in a `receiver` that is no reference.
+pub fn accepts(types: &Types, receiver: &Type, source: &Type) -> bool {
+    match (receiver, source) {
+        (Type::Fixed(p), Type::Fixed(q))
+        | (Type::Float(p), Type::Fixed(q) | Type::Float(q))
+        | (Type::Bit(p), Type::Bit(q)) => q <= p,
+        (Type::Char(n), Type::Char(m)) => m <= n,
+        (Type::Char(_), Type::AnyChar) | (Type::AnyChar, Type::Char(_)) => true,
+        _ => types.same(receiver, source),
+    }
+}
+
+/// Whether `expr` is a literal, perhaps signed: such a value can stand for an INV object.
+pub fn is_literal(expr: &Expr) -> bool {
+    match &expr.unparenthesized().kind {
+        ExprKind::Monadic { operator: Monadic::Plus | Monadic::Minus, operand } => {
+            matches!(operand.kind, ExprKind::Literal(_))
+        }
+        other => matches!(other, ExprKind::Literal(_)),
+    }
+}
+
+/// Reports at `blame` unless `receiver` takes `source`. `place` names the receiver.
+pub fn check_received(
+    cx: &Context,
+    errors: &mut ErrorStack,
+    receiver: &Type,
+    source: &Expr,
+    blame: Span,
+    place: &dyn Fn() -> String,
+) {
+    let given = cx.ty(source);
+    if let Type::Ref(reference) = receiver {
+        return check_bound(cx, errors, reference, source, blame);
+    }
+    if !accepts(cx.types, receiver, given) {
+        let text = format!(
+            "{} is `{}` and cannot take a value of type `{}`",
+            place(),
+            cx.types.show(receiver),
+            cx.show(source)
+        );
+        let error = errors.error(Code::TypeMismatch, blame, text);
+        if let Some(remedy) = remedy(receiver, given, source) {
+            error.help(remedy);
+        }
+    } else if let (Type::Fixed(precision), Some(value)) = (receiver, cx.types.fixed(source))
+        && !fixed_range(*precision).contains(&value)
+    {
+        errors.warning(
+            Code::SureFailure,
+            source.span,
+            format!("this always fails: {value} lies outside `FIXED({precision})`"),
+        );
+    }
+}
+
+fn remedy(receiver: &Type, given: &Type, source: &Expr) -> Option<String> {
+    let divides = matches!(source.unparenthesized().kind, ExprKind::Dyadic { operator: Dyadic::Divide, .. });
+    Some(match (receiver, given) {
+        (Type::Fixed(_), Type::Float(_)) if divides => {
+            "`/` always gives a `FLOAT`; `//` divides whole numbers".into()
+        }
+        (Type::Fixed(_), Type::Float(_)) => "`ROUND` and `ENTIER` turn a `FLOAT` into a `FIXED`".into(),
+        (Type::Fixed(p), Type::Fixed(_)) => {
+            format!("nothing narrows by itself: write `(...) FIT 0({p})`, or widen the receiver")
+        }
+        (Type::Float(p), Type::Float(_)) => {
+            format!("nothing narrows by itself: write `(...) FIT 0.0({p})`, or use `FLOAT(52)`")
+        }
+        (Type::Float(p), Type::Fixed(_)) => {
+            format!("digits may be lost: write `TOFLOAT (...) FIT 0.0({p})`, or widen the receiver")
+        }
+        (Type::Bit(n), Type::Bit(_)) => format!("select the bits to keep, as in `.BIT(1:{n})`"),
+        (Type::Char(n), Type::Char(_)) => {
+            format!("select the characters to keep, as in `.CHAR(1:{n})`, or lengthen the receiver")
+        }
+        (Type::Duration, Type::Fixed(_) | Type::Float(_)) => {
+            "a duration needs a unit, as in `5 SEC` or `n * 1 SEC`".into()
+        }
+        (Type::Fixed(_) | Type::Float(_), Type::Duration) => {
+            "divide by `1 SEC` to get the seconds as a `FLOAT`".into()
+        }
+        (Type::Bit(_), Type::Fixed(_)) => {
+            "bit strings are written like `'1'B`; `TOBIT` converts a number".into()
+        }
+        (Type::Fixed(_), Type::Bit(_) | Type::Char(1)) => "`TOFIXED` converts it".into(),
+        (Type::Bit(_), Type::Char(_)) => "a bit string ends in `B`, as in `'1'B`".into(),
+        (Type::Char(_), Type::Fixed(_) | Type::Float(_))
+        | (Type::Fixed(_) | Type::Float(_), Type::Char(_)) => {
+            "`CONVERT` turns numbers into text and back".into()
+        }
+        _ => return None,
+    })
+}
+
+fn check_bound(cx: &Context, errors: &mut ErrorStack, reference: &RefType, source: &Expr, blame: Span) {
+    let given = cx.types.of(source);
+    let (object, is_inv) = match &given.ty {
+        Type::Nil | Type::Error => return,
+        Type::Ref(copied) => (&copied.target, copied.is_inv),
+        other => (other, given.is_inv() || is_literal(source)),
+    };
+    let wanted = format!("`REF {}`", cx.types.show_with(&reference.target, reference.is_inv));
+    let name = subject(source);
+    if !matches!(given.ty, Type::Ref(_)) && !given.is_object() && !is_literal(source) {
+        errors
+            .error(
+                Code::InvalidBinding,
+                blame,
+                format!("a {wanted} can only designate an object, not a computed value"),
+            )
+            .help("to store a value through a reference, write `CONT r := ...`");
+    } else if !cx.types.designates(&reference.target, object) {
+        let text = format!("a {wanted} cannot designate {name}, which is `{}`", cx.show(source));
+        errors.error(Code::InvalidBinding, blame, text).help(match is_literal(source) && !reference.is_inv {
+            true => "to store a value through a reference, write `CONT r := ...`",
+            false => "a reference needs an object of exactly its type",
+        });
+    } else if is_inv && !reference.is_inv {
+        errors
+            .error(
+                Code::InvalidBinding,
+                blame,
+                format!("a {wanted} cannot designate {name}, which is constant"),
+            )
+            .help("only a `REF INV` can; to store a value through a reference, write `CONT r := ...`");
+    }
+}

@@ -1,0 +1,145 @@
+//! Where a declaration may stand, and which attributes go with DCL and SPC (2.3, 2.5).
+
+use crate::attributes::Context;
+use crate::diagnostics::{Code, ErrorStack};
+use crate::options::Standard;
+use crate::symbols::SymbolKind;
+use crate::syntax::ast::{Declaration, Global, Ident, Object, TypeKind};
+use crate::types::Type;
+
+pub fn check(cx: &Context, errors: &mut ErrorStack) {
+    for (declaration, routine) in &cx.index.declarations {
+        let is_local = routine.is_some();
+        match declaration {
+            Declaration::Object(object) => check_object(cx, errors, object, is_local),
+            Declaration::Specification(object) => check_specification(cx, errors, object, is_local),
+            Declaration::Routine(inner) if is_local => {
+                let text = format!("`{}` is declared inside a task or procedure", inner.name.text);
+                errors
+                    .error(Code::MisplacedDeclaration, inner.name.span, text)
+                    .help("declare it at module level");
+            }
+            Declaration::Routine(routine) => check_export(errors, &routine.name, routine.global.as_ref()),
+            _ => {}
+        }
+    }
+}
+
+fn check_export(errors: &mut ErrorStack, name: &Ident, global: Option<&Global>) {
+    if let Some(Global { span, module: Some(_) }) = global {
+        errors
+            .error(
+                Code::InvalidGlobal,
+                name.span,
+                format!("the declaration of `{}` cannot name a module after `GLOBAL`", name.text),
+            )
+            .fix("a declaration is exported by its own module", *span, "GLOBAL");
+    }
+}
+
+fn check_object(cx: &Context, errors: &mut ErrorStack, object: &Object, is_local: bool) {
+    let written = &object.typed.ty;
+    let ty = cx.types.of_type(written);
+    let keyword = ty.keyword();
+    if matches!(ty, Type::Proc(_) | Type::Task | Type::Interrupt | Type::Signal) {
+        errors
+            .error(Code::MisplacedDeclaration, written.span, format!("`DCL` cannot declare a `{keyword}`"))
+            .help(match ty {
+                Type::Interrupt | Type::Signal => {
+                    "name it in the SYSTEM part and specify it with `SPC`".to_owned()
+                }
+                _ => format!("write `name: {keyword}; ... END;`"),
+            });
+        return;
+    }
+    if is_local && ty.is_opaque() {
+        errors.error(
+            Code::MisplacedDeclaration,
+            written.span,
+            format!("a `{keyword}` can only be declared at module level"),
+        );
+        return;
+    }
+    check_attributes(errors, object, ty);
+    for name in &object.typed.names {
+        if is_local && object.global.is_some() {
+            let text =
+                format!("`{}` is declared inside a task or procedure, so it cannot be `GLOBAL`", name.text);
+            errors.error(Code::InvalidGlobal, name.span, text);
+        } else {
+            check_export(errors, name, object.global.as_ref());
+        }
+    }
+}
+
+fn check_attributes(errors: &mut ErrorStack, object: &Object, ty: &Type) {
+    let (keyword, span) = (ty.keyword(), object.typed.ty.span);
+    let text = match ty {
+        Type::Error => return,
+        _ if ty.is_opaque() && object.typed.is_inv => format!("a `{keyword}` cannot be `INV`"),
+        Type::Sema if object.init.is_some() => "a `SEMA` takes `PRESET`, not `INIT`".to_owned(),
+        _ if ty.is_opaque() && object.init.is_some() => format!("a `{keyword}` takes no `INIT`"),
+        _ if object.preset.is_some() && !matches!(ty, Type::Sema) => {
+            "only a `SEMA` takes `PRESET`".to_owned()
+        }
+        _ if object.created.is_some() && !matches!(ty, Type::Dation(_)) => {
+            "only a `DATION` takes `CREATED`".to_owned()
+        }
+        _ => return,
+    };
+    errors.error(Code::InvalidAttribute, span, text);
+}
+
+fn check_specification(cx: &Context, errors: &mut ErrorStack, object: &Object, is_local: bool) {
+    let written = &object.typed.ty;
+    if object.init.is_some() || object.preset.is_some() {
+        let text = "a specification takes no `INIT` or `PRESET`";
+        errors
+            .error(Code::InvalidAttribute, written.span, text)
+            .help("the declaration gives the initial value");
+        return;
+    }
+    check_attributes(errors, object, cx.types.of_type(written));
+    if object.alias.is_some() {
+        return;
+    }
+    for name in &object.typed.names {
+        let text = &name.text;
+        let is_predefined =
+            cx.symbols.of(name).is_some_and(|symbol| matches!(symbol.kind, SymbolKind::Predefined(_)));
+        if is_local {
+            let text = format!(
+                "`{text}` is specified inside a task or procedure, where `SPC` can only make an alias"
+            );
+            errors.error(Code::MisplacedDeclaration, name.span, text).help("specify it at module level");
+        } else if is_predefined || cx.system.find(text).is_some() {
+        } else if object.global.is_none() {
+            let is_device =
+                matches!(written.kind, TypeKind::Dation(_) | TypeKind::Interrupt | TypeKind::Signal);
+            if is_device && cx.module.has_holes {
+                continue;
+            }
+            errors
+                .error(
+                    Code::InvalidGlobal,
+                    name.span,
+                    format!("the specification of `{text}` lacks `GLOBAL`"),
+                )
+                .help(match is_device {
+                    true => format!("define `{text}` in the SYSTEM part, or import it with `GLOBAL(module)`"),
+                    false => "`SPC` imports with `GLOBAL(module)`; what this module declares needs no `SPC`"
+                        .to_owned(),
+                });
+        } else if cx.standard == Standard::OpenPearl
+            && object.global.as_ref().is_some_and(|it| it.module.is_none())
+        {
+            errors
+                .warning(
+                    Code::BareGlobal,
+                    name.span,
+                    format!("`GLOBAL` names no module, so `{text}` is sought in `{}`", cx.module.name_text()),
+                )
+                .help("write `GLOBAL(module)`");
+        }
+    }
+}
