@@ -13,8 +13,10 @@ void Inlet::attach(int fileDescriptor) {
 }
 
 Inlet::Outcome Inlet::fetch() {
+    // Under virtual time the order of tasks should not hang on which process of a pipeline starts first.
+    constexpr int graceMilliseconds = 50;
     pollfd input{descriptor, POLLIN, 0};
-    if (mayBlock && ::poll(&input, 1, 0) <= 0)
+    if (mayBlock && ::poll(&input, 1, isVirtualTime() ? graceMilliseconds : 0) <= 0)
         return Outcome::Nothing;
     const size_t kept = available();
     memmove(buffer, cursor, kept);

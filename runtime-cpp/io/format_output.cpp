@@ -75,15 +75,39 @@ bool scaleAndRound(const Binary& number, int64_t scale, uint64_t& result) {
     return scaled >> 64 == 0;
 }
 
+/// Zero has no digits. 1233 / 2^12 is the decimal logarithm of 2.
+int decimalLength(uint64_t integer) {
+    const int estimate = (64 - __builtin_clzll(integer | 1)) * 1233 >> 12;
+    return estimate + (integer >= powersOfTen.of[estimate]);
+}
+
+struct DigitPairs {
+    char of[100][2] = {};
+
+    constexpr DigitPairs() {
+        for (int pair = 0; pair < 100; ++pair) {
+            of[pair][0] = char('0' + pair / 10);
+            of[pair][1] = char('0' + pair % 10);
+        }
+    }
+};
+
+constexpr DigitPairs digitPairs;
+
+/// Writes the `count` digits of `integer` so that they end before `end`.
+void spellBackwards(char* end, uint64_t integer, int count) {
+    for (; count >= 2; count -= 2, integer /= 100)
+        memcpy(end -= 2, digitPairs.of[integer % 100], 2);
+    if (count)
+        end[-1] = char('0' + integer);
+}
+
 /// Sets `digits` to `integer` divided by ten to the `scale`.
 void setDigits(Digits& digits, uint64_t integer, int64_t scale) {
-    int count = 0;
-    while (count < 20 && integer >= powersOfTen.of[count])
-        ++count;
+    int count = decimalLength(integer);
     digits.count = count;
     digits.point = count ? count - scale : 0;
-    for (; count; integer /= 10)
-        digits.text[--count] = char('0' + integer % 10);
+    spellBackwards(digits.text + count, integer, count);
 }
 
 void expandExactly(const Binary& number, Digits& digits) {
@@ -114,13 +138,6 @@ void keepDigits(Digits& digits, int64_t kept) {
         digits.text[digits.count++] = '1';
         ++digits.point;
     }
-}
-
-void roundToDecimals(const Binary& number, int64_t decimals, Digits& digits) {
-    if (uint64_t scaled; scaleAndRound(number, decimals, scaled))
-        return setDigits(digits, scaled, decimals);
-    expandExactly(number, digits);
-    keepDigits(digits, digits.point + decimals);
 }
 
 void roundToSignificant(const Binary& number, int64_t significant, Digits& digits) {
@@ -154,8 +171,13 @@ public:
     }
 
     void addInteger(uint64_t integer, int64_t leastDigits) {
-        for (; integer || leastDigits > 0; integer /= 10, --leastDigits)
-            add(char('0' + integer % 10));
+        const int64_t count = decimalLength(integer) > leastDigits ? decimalLength(integer) : leastDigits;
+        if (count > next - first) {
+            overflowed = true;
+            return;
+        }
+        spellBackwards(next, integer, int(count));
+        next -= count;
     }
 
     /// Adds `whole` digits before the index `point`, and `decimals` after it.
@@ -203,9 +225,16 @@ SignalNumber formatF(const Format& format, const Value& value, RightAligned fiel
         return sig::FixedValueSignal;
     if (value.kind == Kind::Fixed && format.decimals == 0) {
         field.addInteger(number.mantissa, 1);
+    } else if (uint64_t scaled; format.decimals < 20 && scaleAndRound(number, format.decimals, scaled)) {
+        const uint64_t one = powersOfTen.of[format.decimals];
+        field.addInteger(scaled % one, format.decimals);
+        if (format.decimals > 0)
+            field.add('.');
+        field.addInteger(scaled / one, 1);
     } else {
         Digits digits;
-        roundToDecimals(number, format.decimals, digits);
+        expandExactly(number, digits);
+        keepDigits(digits, digits.point + format.decimals);
         field.addNumber(digits, digits.point, digits.point > 1 ? digits.point : 1, format.decimals);
     }
     return field.finish(number.negative, sig::FixedValueSignal);

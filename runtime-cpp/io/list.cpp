@@ -102,6 +102,8 @@ const Entry* ListWalker::nextFormat() {
 }
 
 const Entry& ListWalker::formatForItem() {
+    if (depth == 0 && next < operands.entries && operands.list[next].op <= Op::List)
+        return operands.list[next++];
     if (operands.entries == 0)
         return listEntry;
     for (bool wholePass = next == 0;; wholePass = true, next = 0) {
@@ -112,7 +114,7 @@ const Entry& ListWalker::formatForItem() {
     }
 }
 
-void ListWalker::pair(const Value& value) {
+inline void ListWalker::pair(const Value& value) {
     Format format;
     if (const SignalNumber failure = resolveFormat(formatForItem(), value, input, format))
         refuseFormat(failure, format, value);
@@ -138,6 +140,8 @@ void ListWalker::walkFormatted() {
         } else if (item->count < 1) {
             formatForItem();
             refuseEmptySlice();
+        } else if (item->count == 1 && item->type->kind != Kind::Struct) {
+            pair({item->type->kind, item->type->length, address});
         } else {
             visit(*item->type, address, size_t(item->count));
         }

@@ -146,7 +146,7 @@ void Position::requireDirect() const {
 
 void Position::refuseElements(int64_t count) const {
     Place target = place();
-    target.column += count;
+    target.column += count - 1;
     refuse(target);
 }
 

@@ -9,7 +9,11 @@ void run(DationState& dation, const Operands& operands, bool input, bool formatt
     current->site = site;
     dation.requireOpen();
     Hold hold(dation.lock);
-    dation.requireOpen();
+    if (!dation.channel) {
+        hold.release();
+        induceHere(sig::DationNotOpenSignal, "`%s` was closed while the task waited for it",
+                   dation.info.name);
+    }
 
     Channel* const shared = dation.channel->isPrivate ? nullptr : dation.channel;
     Transfer transfer(dation, hold, operands, input);

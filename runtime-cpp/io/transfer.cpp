@@ -12,7 +12,8 @@ int64_t atMost(Distance value, int64_t most) { return value < most ? int64_t(val
 Transfer::Transfer(DationState& state, Hold& held, const Operands& statement, bool isInput)
     : ListWalker(statement, isInput), dation(state), position(state.position), channel(*state.channel),
       hold(held), elementSize(state.elementSize), direct(state.has(is::Direct)),
-      text(!direct && state.has(is::Alphic)), inRecords(state.has(is::Tfu)) {
+      text(!direct && state.has(is::Alphic)), inRecords(state.has(is::Tfu)),
+      plainText(text && !input && !inRecords && state.has(is::Out) ? channel.sink : nullptr) {
     if (input && channel.source)
         channel.source->ended = false;
     if (inRecords)
@@ -31,12 +32,12 @@ void Transfer::conclude() {
         channel.sink->flush(sig::WritingFailedSignal);
 }
 
-void Transfer::requireDirection() const {
+inline void Transfer::requireDirection() const {
     dation.requireDirection(input,
                             dation.has(is::Alphic) ? sig::DationNotSupportedSignal : sig::DationParamSignal);
 }
 
-void Transfer::yieldIfUrgent() {
+inline void Transfer::yieldIfUrgent() {
     if (channel.isPrivate)
         poll(current->site);
 }
@@ -142,6 +143,17 @@ size_t Transfer::readField(char* field, int64_t width) {
 }
 
 void Transfer::field(const Format& format, const Value& value) {
+    if (plainText && format.width < plainText->end - plainText->cursor && position.hasRoom(format.width)) {
+        spell(format, value, plainText->cursor);
+        plainText->cursor += format.width;
+        position.index += format.width;
+    } else {
+        fieldInParts(format, value);
+    }
+    yieldIfUrgent();
+}
+
+void Transfer::fieldInParts(const Format& format, const Value& value) {
     requireDirection();
     if (input && inRecords && format.width > 0) {
         // Another task may use the dation, and so its memory, until the record is here.
@@ -155,7 +167,6 @@ void Transfer::field(const Format& format, const Value& value) {
         spell(format, value, memory);
         writeElements(memory, format.width);
     }
-    yieldIfUrgent();
 }
 
 void Transfer::moveItem(const Type& type, char* values, size_t count) {
@@ -205,6 +216,15 @@ void Transfer::moveValues() {
 }
 
 void Transfer::move(const Entry& entry) {
+    // The SKIP that ends most PUTs needs none of the general arithmetic.
+    const bool endsLine = entry.op == Op::Skip && entry.given == 0 && plainText && dation.info.rank > 1;
+    if (!endsLine || !position.stream || !position.hasRoom(position.columns + 1))
+        return moveByRule(entry);
+    plainText->write("\n", 1);
+    position.index += position.columns - position.index % position.columns;
+}
+
+void Transfer::moveByRule(const Entry& entry) {
     if (entry.op == Op::Sop)
         return position.storeIn(entry);
     if (!direct)

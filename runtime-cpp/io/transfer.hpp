@@ -20,6 +20,8 @@ private:
     void field(const Format& format, const Value& value) override;
     void move(const Entry& entry) override;
 
+    void fieldInParts(const Format& format, const Value& value);
+    void moveByRule(const Entry& entry);
     void moveItem(const Type& type, char* values, size_t count);
     void writeElements(const char* data, int64_t count);
     bool readElements(char* data, int64_t count);
@@ -52,6 +54,8 @@ private:
     Hold& hold;
     const size_t elementSize;
     const bool direct, text, inRecords;
+    /// The sink, if this is a PUT whose fields can be formatted right in its window.
+    Sink* const plainText;
 
     /// Whether the record of the current line has received data, or has been fetched.
     bool hasRecord = false;

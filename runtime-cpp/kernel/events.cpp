@@ -231,16 +231,15 @@ void fail(int exitStatus, const char* format, ...) {
     endProgram(exitStatus);
 }
 
-bool awaitLastOutput(int descriptor) {
-    for (;;) {
+bool awaitLastOutput(int descriptor, bool patient) {
+    const int64_t deadline = platform::monotonicTime() + second;
+    while ((patient && !fatalSignal) || platform::monotonicTime() < deadline) {
         pollfd room{descriptor, POLLOUT, 0};
-        const bool patient = fatalSignal == 0;
-        if (::poll(&room, 1, 500) > 0)
+        if (::poll(&room, 1, 100) > 0)
             return true;
-        if (!patient)
-            return false;
         takeProcessSignals();
     }
+    return false;
 }
 
 } // namespace pearlrt

@@ -38,7 +38,8 @@ void passTime();
 /// Reports on stderr and ends the program.
 [[noreturn, gnu::format(printf, 2, 3)]] void fail(int exitStatus, const char* format, ...);
 
-/// Waits for room in a descriptor at the end of the program; false if the user has lost patience.
-bool awaitLastOutput(int descriptor);
+/// Holds up the program until a descriptor has room. Gives up after a second unless it is `patient`
+/// and no process signal tells it to end.
+bool awaitLastOutput(int descriptor, bool patient);
 
 } // namespace pearlrt

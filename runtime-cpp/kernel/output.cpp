@@ -31,7 +31,9 @@ Outlet* logTarget;
 /// The shell shares the flags of a standard descriptor, so O_NONBLOCK needs a description of our own.
 int privateDescriptor(int standard) {
     struct stat status;
-    if (fstat(standard, &status) != 0 || !(S_ISFIFO(status.st_mode) || isatty(standard)))
+    // Opening the master side of a pseudo-terminal again would make a new one.
+    if (fstat(standard, &status) != 0 ||
+        !(S_ISFIFO(status.st_mode) || (isatty(standard) && !ptsname(standard))))
         return standard;
     Text path;
     path.add("/proc/self/fd/%d", standard);
@@ -51,6 +53,7 @@ void show(Outlet& outlet, const char* data, size_t size) {
     if (isError)
         Sink::drainAll();
     outlet.append(data, size);
+    outlet.commit();
     if (isError || outlet.isWatched())
         outlet.drain();
 }
@@ -137,7 +140,8 @@ bool Sink::finishAll() {
         if (const int cause = sink.error) {
             sink.error = 0;
             complete = false;
-            report("output to `%s` is lost: %s", sink.name, strerror(cause));
+            report("output to `%s` is lost: %s", sink.name,
+                   cause == EAGAIN ? "nothing reads it" : strerror(cause));
         }
     }
     last.finish();
@@ -156,7 +160,7 @@ void Outlet::attach(int fileDescriptor) {
         buffer = resize(buffer, capacity = bufferBytes);
     cursor = buffer;
     end = buffer + capacity;
-    sent = 0;
+    sent = committed = 0;
     struct stat status;
     if (fstat(descriptor, &status) != 0)
         return;
@@ -195,17 +199,35 @@ void Outlet::drain() {
         }
     }
     unwatch();
-    sent = 0;
+    sent = committed = 0;
     cursor = buffer;
     // After a failure the window stays shut, so that the next writer learns of it.
     end = error ? buffer : buffer + capacity;
 }
 
+void Outlet::awaitEmpty() {
+    ++waiters;
+    // Each statement on a descriptor that can be full flushes, so what is unsent belongs to the
+    // waiters. TERMINATE drops the rest of a statement (7.8).
+    Undo dropRest([this] {
+        if (--waiters == 0) {
+            cursor = buffer + (sent > committed ? sent : committed);
+            unwatch();
+            drain();
+        }
+    });
+    for (; !isEmpty(); drain())
+        awaitDescriptor(descriptor, POLLOUT, urgency, "room in", name);
+    dropRest.dismiss();
+    --waiters;
+}
+
 void Outlet::flush(int failure) {
     if (this == &standardError())
         drainAll();
-    for (drain(); !isEmpty(); drain())
-        awaitDescriptor(descriptor, POLLOUT, urgency, "room in", name);
+    drain();
+    if (!isEmpty())
+        awaitEmpty();
     end = buffer + capacity;
     checkError(failure);
 }
@@ -214,7 +236,7 @@ void Outlet::makeRoom() { flush(sig::WritingFailedSignal); }
 
 void Outlet::finish() {
     for (drain(); !isEmpty(); drain()) {
-        if (urgency != Urgency::External || !awaitLastOutput(descriptor)) {
+        if (urgency != Urgency::External || !awaitLastOutput(descriptor, waiters == 0)) {
             error = EAGAIN;
             return attach(descriptor);
         }

@@ -95,6 +95,9 @@ public:
     /// Adds text without waiting, by growing the buffer. For use outside I/O statements.
     void append(const char* data, size_t size);
 
+    /// Keeps all that is in the buffer now, even if a task that waits to flush it is terminated.
+    void commit() { committed = size_t(cursor - buffer); }
+
     /// Whether it is a terminal, pipe or socket, whose reader should see each statement at once.
     bool isWatched() const { return watched; }
 
@@ -104,6 +107,7 @@ private:
     void makeRoom() override;
     void finish() override;
     void ready() override { drain(); }
+    void awaitEmpty();
     bool isEmpty() const { return cursor == buffer; }
     long writeSome(const char* data, size_t size);
 
@@ -115,6 +119,9 @@ private:
     char* buffer = nullptr;
     size_t capacity = 0;
     size_t sent = 0;
+    size_t committed = 0;
+    /// The tasks that are in `flush`.
+    size_t waiters = 0;
 };
 
 Outlet& standardOutput();

@@ -240,6 +240,9 @@ void chargeSlice(Duration used) {
     if (task.sliceUsed >= timeSlice) {
         leaveReadyQueue(task);
         joinReadyQueue(task);
+        // The next slice begins exactly at this tick.
+        if (TaskState& next = *task.queue->first; next.sliceUsed < 0)
+            next.sliceUsed = 0;
     }
 }
 

@@ -151,9 +151,9 @@ void sleepUnless(const volatile int& flag, pollfd* descriptors, size_t count) {
 }
 
 int requestRealTimeClass() {
-    // Just below the kernel's interrupt threads, which the devices need.
+    // Below the kernel's interrupt threads (50) and our own, which the devices need.
     sched_param parameters = {};
-    parameters.sched_priority = 49;
+    parameters.sched_priority = 48;
     return sched_setscheduler(0, SCHED_FIFO, &parameters) == 0 ? 0 : errno;
 }
 
@@ -175,9 +175,12 @@ int startThread(void* (*body)(void*), void* argument) {
     pthread_t thread;
     const int error = pthread_create(&thread, nullptr, body, argument);
     pthread_sigmask(SIG_SETMASK, &usual, nullptr);
-    if (error == 0)
-        pthread_detach(thread);
-    return error;
+    if (error != 0)
+        return error;
+    // In a real-time class a computing task would never let a thread of the same priority run.
+    if (sched_param own; sched_getparam(0, &own) == 0 && own.sched_priority > 0)
+        pthread_setschedprio(thread, own.sched_priority + 1);
+    return pthread_detach(thread);
 }
 
 } // namespace pearlrt::platform

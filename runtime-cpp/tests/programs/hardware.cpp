@@ -112,7 +112,7 @@ void show(const char* title) {
 }
 
 template <class Number>
-void takeAndShow(Dation& dation, const Type& type, std::deque<uint8_t> bytes) {
+void takeAndShow(Dation& dation, const Type& type, std::initializer_list<uint8_t> bytes) {
     answers = bytes;
     Number value = 0;
     const Item item{&value, &type, 1};

@@ -109,6 +109,23 @@ Scenario pipeInside("pipe inside", [](Program& program) {
     });
 });
 
+Scenario stuckWriter("stuck writer", [](Program& program) {
+    program.dation(out, "out", program.element("fifo", makePipe, {text("fifo"), number(1), text("OPEN1")}),
+                   textOut);
+    program.task(worker, "worker", 5, false, [] {
+        for (;;)
+            putLine(out, "nobody reads this");
+    });
+    program.mainTask("main", 10, [] {
+        open(out);
+        activate(worker, here);
+        pause(2000 * milliseconds * !getenv("AT_ONCE"));
+        terminate(worker, here);
+        close(out);
+        puts("closed");
+    });
+});
+
 void answer(const char* name) {
     open(in);
     const int end = signalOf([name] {

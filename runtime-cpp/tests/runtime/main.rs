@@ -3,148 +3,16 @@
 //! `CXX` and `CXXFLAGS` choose the compiler and add flags, such as sanitizers. `RUNNER` names a
 //! command that starts the programs, such as an emulator.
 
+mod model;
+mod support;
+
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
-use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Output, Stdio};
-use std::sync::LazyLock;
-use std::{env, thread};
+use std::path::Path;
 
-use smallpearl_runtime::{COMPILE_FLAGS, INCLUDE_FOLDER, LINK_FLAGS, RUNTIME_FLAGS, SOURCES, devices, units};
-use tempfile::TempDir;
-
-/// The embedded sources, their objects and `runtime.a`.
-static RUNTIME: LazyLock<PathBuf> = LazyLock::new(|| {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("runtime");
-    if folder.exists() {
-        fs::remove_dir_all(&folder).unwrap();
-    }
-    for (path, text) in SOURCES {
-        fs::create_dir_all(folder.join(path).parent().unwrap()).unwrap();
-        fs::write(folder.join(path), text).unwrap();
-    }
-    let units: Vec<_> = units().collect();
-    thread::scope(|scope| {
-        for half in units.chunks(units.len().div_ceil(2)) {
-            scope.spawn(|| succeed(compiler(&folder).args(RUNTIME_FLAGS).args(["-O1", "-c"]).args(&*half)));
-        }
-    });
-    let objects =
-        units.iter().map(|unit| Path::new(Path::new(unit).file_name().unwrap()).with_extension("o"));
-    succeed(Command::new("ar").current_dir(&folder).args(["rcs", "runtime.a"]).args(objects));
-    folder
-});
-
-static PROCESS: LazyLock<PathBuf> = LazyLock::new(|| build("process", &[]));
-static HARDWARE: LazyLock<PathBuf> = LazyLock::new(|| build("hardware", &["-Wl,--wrap=open,--wrap=ioctl"]));
-
-fn words(variable: &str) -> Vec<String> {
-    env::var(variable).unwrap_or_default().split_whitespace().map(String::from).collect()
-}
-
-fn compiler(folder: &Path) -> Command {
-    let mut command = Command::new(env::var("CXX").unwrap_or("g++".into()));
-    command.current_dir(folder).args(COMPILE_FLAGS).args([
-        "-Wall",
-        "-Wextra",
-        "-Werror",
-        "-I",
-        INCLUDE_FOLDER,
-    ]);
-    command.args(words("CXXFLAGS"));
-    command
-}
-
-fn succeed(command: &mut Command) {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?}\n{}", String::from_utf8_lossy(&output.stderr));
-}
-
-fn link(source: &Path, name: &str, flags: &[&str]) -> PathBuf {
-    succeed(compiler(&RUNTIME).arg(source).args(["runtime.a", "-o", name]).args(LINK_FLAGS).args(flags));
-    RUNTIME.join(name)
-}
-
-fn build(name: &str, flags: &[&str]) -> PathBuf {
-    link(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/programs/{name}.cpp")), name, flags)
-}
-
-/// One run of a scenario, in a folder of its own.
-struct Run {
-    command: Command,
-    folder: TempDir,
-}
-
-impl Run {
-    fn new(program: &Path, scenario: &str) -> Self {
-        let folder = TempDir::new().unwrap();
-        let mut command = Command::new("timeout");
-        command.args(["--signal=KILL", "60"]).args(words("RUNNER")).arg(program);
-        command.current_dir(&folder).env("SCENARIO", scenario).env("HOME", folder.path());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        Self { command, folder }
-    }
-
-    fn with(mut self, arguments: &[&str]) -> Self {
-        self.command.args(arguments);
-        self
-    }
-
-    fn with_file(self, name: &str, text: &str) -> Self {
-        fs::write(self.folder.path().join(name), text).unwrap();
-        self
-    }
-
-    /// Starts the program, and waits until its periodic task shows that it has not been held up.
-    fn after_beat(&mut self) -> Child {
-        let mut child = self.command.spawn().unwrap();
-        let mut line = String::new();
-        BufReader::with_capacity(1, child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
-        assert_eq!(line, "beat\n");
-        child
-    }
-
-    fn finish(&mut self) -> Outcome {
-        self.command.output().unwrap().into()
-    }
-}
-
-#[derive(Debug)]
-struct Outcome {
-    /// Negative for death by a signal.
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
-
-impl From<Output> for Outcome {
-    fn from(output: Output) -> Self {
-        let status = output.status.code().unwrap_or_else(|| -output.status.signal().unwrap());
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status, stdout: text(output.stdout), stderr: text(output.stderr) }
-    }
-}
-
-impl Outcome {
-    fn of(mut child: Child, input: &str) -> Self {
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        child.wait_with_output().unwrap().into()
-    }
-
-    #[track_caller]
-    fn is(&self, status: i32, stdout: &str) -> &Self {
-        assert_eq!((self.status, self.stdout.as_str()), (status, stdout), "{}", self.stderr);
-        self
-    }
-
-    #[track_caller]
-    fn reports(&self, text: &str) -> &Self {
-        assert!(self.stderr.contains(text), "no `{text}` in {self:?}");
-        self
-    }
-}
+use smallpearl_runtime::devices;
+use support::{HARDWARE, Outcome, PROCESS, RUNTIME, Run, build, link};
 
 #[test]
 fn formats_are_exact_and_read_back() {
@@ -308,6 +176,18 @@ fn a_named_pipe_waits_for_its_other_end() {
 #[test]
 fn a_pipe_between_tasks_lets_virtual_time_pass() {
     Run::new(&PROCESS, "pipe inside").with(&["--virtual-time"]).finish().is(0, "20000 lines at 2000000\n");
+}
+
+#[test]
+fn a_writer_on_a_full_pipe_can_be_terminated_or_stopped() {
+    let mut run = Run::new(&PROCESS, "stuck writer");
+    run.command.env("AT_ONCE", "1");
+    run.finish().is(0, "closed\n");
+    Run::new(&PROCESS, "stuck writer")
+        .with(&["--stop-after=0.5"])
+        .finish()
+        .is(4, "")
+        .reports("output to `out` is lost");
 }
 
 #[test]
