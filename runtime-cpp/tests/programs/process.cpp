@@ -113,8 +113,10 @@ Scenario stuckWriter("stuck writer", [](Program& program) {
     program.dation(out, "out", program.element("fifo", makePipe, {text("fifo"), number(1), text("OPEN1")}),
                    textOut);
     program.task(worker, "worker", 5, false, [] {
+        // TERMINATE runs no destructor.
+        static const std::string line = "nobody reads this";
         for (;;)
-            putLine(out, "nobody reads this");
+            putLine(out, line);
     });
     program.mainTask("main", 10, [] {
         open(out);
