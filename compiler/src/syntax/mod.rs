@@ -12,6 +12,7 @@ mod lower;
 mod modules;
 mod options;
 mod preprocessor;
+mod recovery;
 mod scanner;
 mod token;
 
@@ -41,14 +42,42 @@ fn try_parse(
     options: &ParseOptions,
     errors: &mut ErrorStack,
 ) -> Result<Vec<ast::Module>, Refused> {
+    let start = Span { file, start: 0, end: 0 };
+    if is_binary(sources.file(file).bytes()) {
+        errors
+            .error(Code::NotAProgram, start, "this is a binary file, not PEARL source")
+            .help("save the program as plain text, in UTF-8");
+        return Err(Refused);
+    }
     let mut tokens = preprocessor::preprocess(sources, file, options, errors)?;
+    if tokens.is_empty() {
+        errors
+            .error(Code::NotAProgram, start, "this file is empty: it holds no module")
+            .help("the shortest one is `MODULE(name); MODEND;`");
+    }
     modules::mark_formats(&mut tokens, sources);
-    let mut lowered = Vec::new();
+    let mut recovery = recovery::Recovery::new(sources);
+    let mut mended = Vec::new();
     for module in modules::split(&tokens, errors) {
         depth::check(module, errors)?;
-        lowered.push(lower::module(module, &[], sources, errors));
+        mended.push(recovery.mend(module, errors)?);
     }
-    Ok(lowered)
+    drop(tokens);
+    Ok(mended
+        .into_iter()
+        .map(|module| lower::module(&module.tokens, &module.cuts, sources, errors))
+        .collect())
+}
+
+/// Whether a control byte comes early and no `MODULE` at all. Comments and literals may hold any byte.
+fn is_binary(bytes: &[u8]) -> bool {
+    let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    let has_module = || {
+        bytes
+            .split(|byte| byte.is_ascii_whitespace() || *byte == b'/')
+            .any(|word| word.starts_with(b"MODULE"))
+    };
+    bytes.iter().take(1024).any(is_control) && !has_module()
 }
 
 /// The tokens of `file` as it is written, with its comments and directives. Only blanks lie between them.

@@ -40,7 +40,11 @@ pub fn preprocess(
         preprocessor.file(command_line)?;
     }
     preprocessor.file(file)?;
-    Ok(preprocessor.output)
+    if preprocessor.output.is_empty() && preprocessor.lost_text {
+        Err(Refused)
+    } else {
+        Ok(preprocessor.output)
+    }
 }
 
 struct Preprocessor<'a> {

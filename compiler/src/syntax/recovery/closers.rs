@@ -1,0 +1,376 @@
+//! Cuts a PROBLEM part at its routines, and reports and mends the blocks that do not pair off.
+
+use super::nesting::{self, Fault, Item};
+use super::phrase::Phrase;
+use super::reader::Outline;
+use super::{Excess, Mended, Recovery, error};
+use crate::diagnostics::{Code, Diagnostic};
+use crate::limits;
+use crate::source::Span;
+use crate::syntax::token::{Spelling, Token};
+use smallpearl_grammar::generated as g;
+use std::ops::Range;
+
+/// About how many tokens are parsed at a time.
+const PIECE_TOKENS: usize = 2000;
+
+/// Words that make a valid call, but were meant to close a block if a closer is lacking.
+const FALSE_FINS: [&str; 8] = ["FIN", "FI", "ENDIF", "END_IF", "ENDCASE", "END_CASE", "ESAC", "FINN"];
+const FALSE_ENDS: [&str; 9] =
+    ["END", "ENDE", "EDN", "ENDFOR", "END_FOR", "ENDWHILE", "END_WHILE", "WEND", "OD"];
+
+pub fn pair_off(recovery: &mut Recovery, Outline { tokens, mut starts }: Outline) -> Result<Mended, Excess> {
+    let Some(problem) = starts.iter().position(|&start| tokens[start].kind == g::PROBLEM) else {
+        return Ok(Mended { tokens, cuts: Vec::new() });
+    };
+    starts.drain(..=problem);
+    let items = starts.windows(2).map(|pair| Item {
+        phrase: Phrase::of(&tokens[pair[0]..pair[1]]),
+        indentation: 0,
+        starts_line: tokens[pair[0]].starts_line,
+    });
+    let items = items.collect();
+    let mut part = Part { recovery, tokens, starts, items, changes: Vec::new() };
+    for region in part.regions() {
+        part.mend_region(region)?;
+    }
+    part.finish()
+}
+
+/// The phrases of a PROBLEM part.
+struct Part<'r, 'a> {
+    recovery: &'r mut Recovery<'a>,
+    tokens: Vec<Token>,
+    /// The first token of each item, and that of the `MODEND` behind them.
+    starts: Vec<usize>,
+    items: Vec<Item>,
+    changes: Vec<Change>,
+}
+
+/// A phrase to insert before an item, or the removal of the item.
+struct Change {
+    at: usize,
+    inserted: Option<Phrase>,
+}
+
+impl Part<'_, '_> {
+    fn written(&self, item: usize) -> &[Token] {
+        &self.tokens[self.starts[item]..self.starts.get(item + 1).copied().unwrap_or(self.tokens.len())]
+    }
+
+    fn span(&self, item: usize) -> Span {
+        self.written(item)[0].span
+    }
+
+    fn is_broken(&self, item: usize) -> bool {
+        self.written(item).iter().any(|token| token.marks_hole)
+    }
+
+    /// Divides the items before each routine, unless enough `END`s follow for it to be meant as a nested one.
+    fn regions(&self) -> Vec<Range<usize>> {
+        let opened = |item: &Item| nesting::owed(&[*item], Phrase::End);
+        let mut spare_ends = vec![0; self.items.len() + 1];
+        for (at, item) in self.items.iter().enumerate().rev() {
+            spare_ends[at] = (spare_ends[at + 1] - opened(item)).max(0);
+        }
+        let (mut bounds, mut depth) = (vec![0], 0);
+        for (at, item) in self.items.iter().enumerate() {
+            if item.phrase == Phrase::Routine && (depth == 0 || spare_ends[at] < depth) {
+                bounds.push(at);
+                depth = 0;
+            }
+            depth = (depth + opened(item)).max(0);
+        }
+        bounds.push(self.items.len());
+        bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
+    }
+
+    fn mend_region(&mut self, region: Range<usize>) -> Result<(), Excess> {
+        self.check_depth(region.clone())?;
+        if nesting::faults(&self.items[region.clone()]).is_empty() {
+            return Ok(());
+        }
+        for at in region.clone() {
+            self.items[at].indentation = self.indentation(self.span(at));
+        }
+        self.find_false_closers(region.clone(), Phrase::Fin, &FALSE_FINS)?;
+        self.find_false_closers(region.clone(), Phrase::End, &FALSE_ENDS)?;
+        // A broken phrase may have been the head or the end of a block at its indentation, or of one further in.
+        let is_suspect = |&at: &usize| self.is_broken(at) && self.items[at].phrase != Phrase::Routine;
+        let doubt = region.clone().filter(is_suspect).map(|at| self.items[at].indentation).min();
+        for fault in nesting::faults(&self.items[region.clone()]) {
+            let at = region.start + fault.at();
+            let (subject, changes) = match fault {
+                Fault::Unclosed { opener, closer, .. } => (region.start + opener, vec![Some(closer)]),
+                Fault::Stray { .. } => (at, vec![Some(Phrase::Declaration), None]),
+                Fault::Headless { .. } if self.items[at].phrase == Phrase::Else => {
+                    (at, vec![Some(Phrase::If)])
+                }
+                Fault::Headless { .. } => (at, vec![Some(Phrase::Case)]),
+                Fault::Mistaken { right, .. } => (at, vec![Some(right), None]),
+                Fault::Outside { .. } => (at, vec![Some(Phrase::Routine)]),
+                Fault::OutsideEnds { .. } => {
+                    self.changes.push(Change { at, inserted: Some(Phrase::End) });
+                    continue;
+                }
+            };
+            self.changes.extend(changes.into_iter().map(|inserted| Change { at, inserted }));
+            self.recovery.spend(self.span(at))?;
+            if !self.is_broken(subject) && doubt.is_none_or(|doubt| doubt > self.items[subject].indentation) {
+                let message = self.explain(fault, &region);
+                self.recovery.report(message);
+            }
+        }
+        Ok(())
+    }
+
+    fn check_depth(&self, region: Range<usize>) -> Result<(), Excess> {
+        let mut depth = 0usize;
+        for at in region {
+            let phrase = self.items[at].phrase;
+            depth =
+                (depth + usize::from(phrase.closer().is_some())).saturating_sub(phrase.is_closer().into());
+            if depth > limits::NESTING {
+                return Err(Excess::Nesting(self.span(at)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The blanks and tabs at the start of the line that holds `span`.
+    fn margin(&self, span: Span) -> &[u8] {
+        let file = self.recovery.sources.file(span.file);
+        let line = &file.bytes()[file.line_range(file.line(span.start))];
+        &line[..line.len() - line.trim_ascii_start().len()]
+    }
+
+    fn indentation(&self, span: Span) -> usize {
+        self.margin(span)
+            .iter()
+            .fold(0, |width, &byte| if byte == b'\t' { width / 8 * 8 + 8 } else { width + 1 })
+    }
+
+    /// Turns calls such as `fin;` and `ENDIF;` into closers, as far as closers are lacking.
+    fn find_false_closers(
+        &mut self,
+        region: Range<usize>,
+        closer: Phrase,
+        words: &[&str],
+    ) -> Result<(), Excess> {
+        let mut owed = nesting::owed(&self.items[region.clone()], closer);
+        for at in region {
+            let &[word, _] = self.written(at) else { continue };
+            let text = word.text(self.recovery.sources);
+            let is_call = word.kind == g::ID && self.items[at].phrase == Phrase::Statement;
+            if owed > 0 && is_call && words.iter().any(|it| it.eq_ignore_ascii_case(&text)) {
+                owed -= 1;
+                self.items[at].phrase = closer;
+                self.tokens[self.starts[at]].kind = if closer == Phrase::Fin { g::FIN } else { g::END };
+                let mut message =
+                    error(Code::MisspeltKeyword, word.span, format!("`{text}` closes no block"));
+                message.fix(format!("write `{}`", words[0]), word.span, words[0]);
+                self.recovery.spend(word.span)?;
+                self.recovery.report(message);
+            }
+        }
+        Ok(())
+    }
+
+    /// The first word of an item, in backticks.
+    fn word(&self, item: usize) -> String {
+        format!("`{}`", self.written(item)[0].text(self.recovery.sources))
+    }
+
+    /// What the block that `opener` starts is called.
+    fn block_name(&self, opener: usize) -> String {
+        match self.items[opener].phrase {
+            Phrase::Routine if self.written(opener)[2].kind == g::TASK => {
+                format!("task {}", self.word(opener))
+            }
+            Phrase::Routine => format!("procedure {}", self.word(opener)),
+            Phrase::Loop => "loop".into(),
+            Phrase::If => "`IF`".into(),
+            Phrase::Case => "`CASE`".into(),
+            _ => "block".into(),
+        }
+    }
+
+    fn explain(&self, fault: Fault, region: &Range<usize>) -> Diagnostic {
+        let at = region.start + fault.at();
+        let (span, word) = (self.span(at), self.word(at));
+        match fault {
+            Fault::Unclosed { opener, .. } => self.explain_unclosed(region.start + opener, at..region.end),
+            Fault::Mistaken { opener, right, .. } => {
+                let (name, right) =
+                    (self.block_name(region.start + opener), format!("{right:?}").to_uppercase());
+                let verb = if right == "OUT" { "gets its last branch from" } else { "is closed by" };
+                let mut message =
+                    error(Code::UnmatchedCloser, span, format!("the {name} {verb} `{right}`, not {word}"));
+                message.note(self.span(region.start + opener), format!("the {name} starts here"));
+                message.fix(format!("write `{right}`"), span, right);
+                message
+            }
+            Fault::Stray { .. } | Fault::Headless { .. } => {
+                let (text, help) = match self.items[at].phrase {
+                    Phrase::End => (
+                        "has no block, loop, procedure or task to close",
+                        "remove it, or add the `BEGIN` or the head that it belongs to",
+                    ),
+                    Phrase::Fin => (
+                        "has no `IF` or `CASE` to close",
+                        "remove it, or add the `IF ... THEN` that it belongs to",
+                    ),
+                    Phrase::Else => (
+                        "belongs to no `IF`",
+                        "an `IF` has at most one `ELSE`, which stands before its `FIN`",
+                    ),
+                    _ => (
+                        "belongs to no `CASE`",
+                        "a `CASE` has its `ALT` branches, then at most one `OUT`, then `FIN`",
+                    ),
+                };
+                let mut message = error(Code::UnmatchedCloser, span, format!("this {word} {text}"));
+                message.help(help);
+                message
+            }
+            Fault::Outside { .. } | Fault::OutsideEnds { .. } => self.explain_outside(at),
+        }
+    }
+
+    fn explain_outside(&self, at: usize) -> Diagnostic {
+        let span = self.span(at);
+        let (text, help) = match self.written(at)[0].kind {
+            g::SEMICOLON => ("this `;` ends no declaration".into(), "remove it"),
+            _ if self.items[at].phrase == Phrase::Label => (
+                format!("expected `TASK` or `PROC` after the name {}", self.word(at)),
+                "labels and statements can stand only inside a task or procedure",
+            ),
+            _ => (
+                "a statement can stand only inside a task or procedure".into(),
+                "put it between `start: TASK MAIN;` and `END;`, or look for an `END` too many above",
+            ),
+        };
+        let mut message = error(Code::MisplacedStatement, span, text);
+        message.help(help);
+        message
+    }
+
+    /// `rest` runs from the item before which the closer belongs to the end of the region.
+    fn explain_unclosed(&self, opener: usize, rest: Range<usize>) -> Diagnostic {
+        let mut depth = 0;
+        let in_its_place = rest.clone().find(|&at| {
+            let phrase = self.items[at].phrase;
+            depth += i32::from(phrase.closer().is_some()) - i32::from(phrase.is_closer());
+            depth < 0 || depth == 0 && phrase.is_divider()
+        });
+        let in_its_place = in_its_place.unwrap_or(rest.end);
+        let name = self.block_name(opener);
+        let closer = if self.items[opener].phrase.closer() == Some(Phrase::Fin) { "FIN" } else { "END" };
+        let mut message = error(
+            Code::MissingCloser,
+            self.span(in_its_place),
+            format!("missing `{closer};` to close the {name}"),
+        );
+        message.note(self.span(opener), format!("the {name} starts here"));
+        if in_its_place != rest.start {
+            message
+                .note(self.span(rest.start), format!("by the indentation, `{closer};` belongs before this"));
+        }
+        let is_chained = self.items.get(opener + 1..rest.start).is_some_and(|inside| {
+            inside
+                .windows(2)
+                .any(|it| it[0].phrase == Phrase::Else && it[1].phrase == Phrase::If && !it[1].starts_line)
+        });
+        if is_chained && closer == "FIN" {
+            message.help("each `IF` needs its own `FIN;`, also one that follows `ELSE`");
+        } else {
+            message.help(format!("add `{closer};`"));
+        }
+        message
+    }
+
+    /// Applies the changes, fills what would be empty, and notes where the declarations can be cut apart.
+    fn finish(mut self) -> Result<Mended, Excess> {
+        let mut output = Output {
+            tokens: self.tokens[..self.starts[0]].to_vec(),
+            cuts: Vec::new(),
+            depth: 0,
+            previous: Phrase::Frame,
+        };
+        output.tokens.reserve(self.tokens.len());
+        let mut changes = std::mem::take(&mut self.changes).into_iter().peekable();
+        for at in 0..=self.items.len() {
+            let (mut is_kept, mut is_changed) = (at < self.items.len(), false);
+            while let Some(Change { inserted, .. }) = changes.next_if(|change| change.at == at) {
+                is_changed = true;
+                let Some(phrase) = inserted else {
+                    is_kept = false;
+                    continue;
+                };
+                let is_named = phrase == Phrase::Routine && self.items[at].phrase == Phrase::Label;
+                is_kept &= !is_named;
+                output.push(
+                    phrase,
+                    &phrase.placeholder(if is_named { self.written(at) } else { &[] }, self.span(at)),
+                );
+            }
+            if !is_kept {
+                continue;
+            }
+            let previous = output.previous;
+            let was_empty = output.push(self.items[at].phrase, self.written(at));
+            let is_mended =
+                |item| self.written(item).iter().any(|token| matches!(token.spelling, Spelling::Supplied));
+            if was_empty && !is_changed && !is_mended(at) && !is_mended(at - 1) {
+                self.recovery.spend(self.span(at))?;
+                let text = if previous == Phrase::Label {
+                    "a label needs a statement"
+                } else {
+                    "a branch needs a statement"
+                };
+                let mut message =
+                    error(Code::EmptyBranch, self.span(at), format!("{text}, but {} follows", self.word(at)));
+                let end = self.tokens[self.starts[at] - 1].span;
+                message.note(end, "the statement belongs behind this").fix(
+                    "the empty statement `;` will do",
+                    end.after(),
+                    " ;",
+                );
+                self.recovery.report(message);
+            }
+        }
+        output.cuts.push(output.tokens.len());
+        output.tokens.extend(self.written(self.items.len()));
+        Ok(Mended { tokens: output.tokens, cuts: output.cuts })
+    }
+}
+
+/// The mended tokens so far.
+struct Output {
+    tokens: Vec<Token>,
+    cuts: Vec<usize>,
+    depth: usize,
+    previous: Phrase,
+}
+
+impl Output {
+    /// Appends a phrase. Returns whether a statement had to be supplied before it.
+    fn push(&mut self, phrase: Phrase, tokens: &[Token]) -> bool {
+        let ends_branch = phrase.is_closer() || phrase.is_divider();
+        let lacks_statement = match self.previous {
+            Phrase::Label => ends_branch || matches!(phrase, Phrase::Declaration | Phrase::Routine),
+            previous => ends_branch && (previous.is_divider() || previous.closer() == Some(Phrase::Fin)),
+        };
+        if lacks_statement {
+            self.tokens.extend(Phrase::Statement.placeholder(&[], tokens[0].span));
+        }
+        if self.depth == 0 && self.cuts.last().is_none_or(|&cut| self.tokens.len() >= cut + PIECE_TOKENS) {
+            self.cuts.push(self.tokens.len());
+        }
+        self.depth =
+            (self.depth + usize::from(phrase.closer().is_some())).saturating_sub(phrase.is_closer().into());
+        self.tokens.extend(tokens);
+        self.previous = phrase;
+        lacks_statement
+    }
+}

@@ -1,0 +1,137 @@
+//! Habits from C, Pascal and Python, and signs that word processors put in.
+
+use super::error;
+use super::reader::Reader;
+use super::repair::Repair;
+use crate::diagnostics::Code;
+use crate::source::Span;
+use crate::syntax::token::Token;
+use smallpearl_grammar::{generated as g, lex};
+
+/// Whether writing the PEARL form is all that it takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Remedy {
+    Exact,
+    /// The PEARL form only lets the reading go on; this is what the user must do.
+    Advice(&'static str),
+}
+use Remedy::{Advice, Exact};
+
+const NO_BRACES: Remedy = Advice("write `IF ... THEN ... FIN;`, `... REPEAT ... END;` or `BEGIN ... END;`");
+const WRITE_OUT: Remedy = Advice("write the assignment out, as in `n := n + 1;`");
+
+/// The tokens as written (alternatives divided by `¦`, words in any case), the PEARL form, and the message.
+/// A habit counts only where the grammar accepts its PEARL form. In the message, `{}` is what was written.
+#[rustfmt::skip]
+const HABITS: &[(&str, &str, &str, Remedy)] = &[
+    ("= = ¦ == =", "==", "the comparison for equality is `==`", Exact),
+    (": =", ":=", "no blank may stand inside `:=`", Exact),
+    ("= < ¦ < = ¦ ≤", "<=", "`{}` is no operator of PEARL", Exact),
+    ("= > ¦ > = ¦ ≥", ">=", "`{}` is no operator of PEARL", Exact),
+    ("/ = ¦ ≠ ¦ ~ = ¦ NOT = ¦ NOT ==", "/=", "`{}` is no operator of PEARL", Exact),
+    ("IS NOT", "ISNT", "`{}` is no operator of PEARL", Exact),
+    ("= ¦ :=", "FROM", "the first value of a loop follows `FROM`, not `{}`", Exact),
+    ("= ¦ :=", "==", "`{}` assigns, and cannot compare", Exact),
+    ("==", ":=", "`==` compares, and cannot assign", Exact),
+    ("& & ¦ &", "AND", "`{}` is no operator of PEARL", Exact),
+    ("| | ¦ |", "OR", "`{}` is no operator of PEARL", Exact),
+    ("XOR", "EXOR", "`{}` is no operator of PEARL", Exact),
+    ("~ ¦ ¬", "NOT", "`{}` is no operator of PEARL", Exact),
+    ("% ¦ MOD", "REM", "`{}` is no operator of PEARL", Exact),
+    ("DIV", "//", "`{}` is no operator of PEARL", Exact),
+    ("– ¦ — ¦ − ¦ ‐ ¦ ‑", "-", "`{}` is a typographic dash, not a minus sign", Exact),
+    ("× ¦ · ¦ ∗", "*", "`{}` is no operator of PEARL", Exact),
+    ("÷", "/", "`{}` is no operator of PEARL", Exact),
+    ("- >", ".", "a component is selected with `.`, also through a reference", Exact),
+    ("^", "**", "`^` is no operator of PEARL", Advice("write `**` for a power, `EXOR` for bits, or `CONT r` to follow a reference")),
+    ("< < ¦ > >", "SHIFT", "`{}` is no operator of PEARL", Advice("write `bits SHIFT n`; a negative `n` shifts to the right")),
+    ("& ¦ @", "+", "PEARL has no operator for addresses", Advice("a reference is bound by plain assignment, as in `r := x;`")),
+    ("+ + ; ¦ - - ;", ":= 1;", "PEARL has no `++` and no `--`", WRITE_OUT),
+    ("+ = ¦ - = ¦ * = ¦ /=", ":=", "PEARL has no `{}` that assigns", WRITE_OUT),
+    ("( )", "", "a procedure without parameters takes no parentheses", Exact),
+    ("DO ¦ LOOP ¦ THEN ¦ :", "REPEAT", "the head of a loop ends with `REPEAT`, not `{}`", Exact),
+    ("DO ¦ REPEAT ¦ :", "THEN", "the condition of an `IF` ends with `THEN`, not `{}`", Exact),
+    ("; THEN", "THEN", "no `;` stands before `THEN`", Exact),
+    ("; REPEAT", "REPEAT", "no `;` stands before `REPEAT`", Exact),
+    ("ELSE :", "ELSE", "no `:` stands after `ELSE`", Exact),
+    ("OF ALT", "ALT", "no `OF` stands after the selector of a `CASE`", Exact),
+    ("{", "THEN", "PEARL has no braces", NO_BRACES),
+    ("{", "REPEAT", "PEARL has no braces", NO_BRACES),
+    ("{", "BEGIN", "PEARL has no braces", NO_BRACES),
+    ("{", ";", "PEARL has no braces", NO_BRACES),
+    ("} ELSE {", "ELSE", "PEARL has no braces", NO_BRACES),
+    ("} ; ¦ }", "END;", "PEARL has no braces", NO_BRACES),
+    ("ELSIF ¦ ELSEIF ¦ ELIF", "ELSE IF", "PEARL has no `{}`", Advice("write `ELSE IF`, and give each `IF` its own `FIN;`")),
+    ("END IF ; ¦ END CASE ; ¦ FIN IF ; ¦ FIN CASE ;", "FIN;", "`IF` and `CASE` are closed by a plain `FIN;`", Exact),
+    ("END FOR ; ¦ END WHILE ; ¦ END REPEAT ; ¦ END TASK ; ¦ END PROC ; ¦ END .", "END;", "this block is closed by a plain `END;`", Exact),
+    ("END MODULE ¦ ENDMODULE ¦ ENDMOD ¦ MOD END", "MODEND", "a module is closed by `MODEND`", Exact),
+    ("GO TO", "GOTO", "`GOTO` is one word", Exact),
+    ("SWITCH", "CASE", "PEARL has no `{}`", Advice("write `CASE selector ALT (1) ... ALT (2) ... OUT ... FIN;`")),
+    ("STEP", "WHILE", "PEARL has no `{}`", Advice("the step follows `BY`, as in `FOR i FROM 1 BY 2 TO 9`")),
+    ("DOWNTO", "TO", "PEARL has no `{}`", Advice("count down with `FOR i FROM 10 BY -1 TO 1`")),
+    ("IN", "TO", "a loop cannot run `{}` a range", Advice("write `FOR i FROM 1 TO 10 REPEAT ... END;`")),
+    ("VAR ¦ LET ¦ DIM", "DCL", "a declaration starts with `DCL`, not `{}`", Advice("write `DCL name type;`, as in `DCL n FIXED;`")),
+    ("CONST", "DCL", "PEARL has no `{}`", Advice("a constant reads `DCL limit INV FIXED INIT(10);`")),
+    ("CONST", "INV", "PEARL has no `{}`", Exact),
+    ("FUNCTION", "PROC", "a function is a `PROC` with `RETURNS`", Exact),
+    ("RETURN", "RETURNS", "the type of the result follows `RETURNS`, not `RETURN`", Exact),
+    ("RETURNS", "RETURN", "the statement is `RETURN`, not `RETURNS`", Exact),
+    ("S ¦ SECS ¦ SECOND ¦ SECONDS ¦ SEK", "SEC", "`{}` is no unit of time", Exact),
+    ("MINS ¦ MINUTE ¦ MINUTES", "MIN", "`{}` is no unit of time", Exact),
+    ("H ¦ HR ¦ HOUR ¦ HOURS", "HRS", "`{}` is no unit of time", Exact),
+    ("MS ¦ MSEC ¦ US ¦ USEC", "SEC", "`{}` is no unit of time", Advice("write a fraction of a second, as in `0.001 SEC`")),
+    ("EVERY", "ALL", "a period follows `ALL`, not `{}`", Exact),
+];
+
+impl Reader<'_, '_> {
+    /// The repairs for the habits that match the tokens from `at` on.
+    pub fn habits(&mut self, at: usize) -> Vec<Repair> {
+        let mut repairs = Vec::new();
+        let written = [0, 1, 2].map(|offset| self.text(at + offset).to_ascii_uppercase());
+        for &(patterns, pearl, text, remedy) in HABITS {
+            let mut patterns = patterns.split('¦').map(|pattern| pattern.split_whitespace());
+            let Some(pattern) = patterns.find(|it| it.clone().zip(&written).all(|(a, b)| a == b)) else {
+                continue;
+            };
+            let end = at + pattern.count();
+            let span = self.token(at).span.to(self.token(end - 1).span);
+            let source = String::from_utf8_lossy(self.recovery.sources.text(span));
+            let mut message = error(Code::ForeignSyntax, span, text.replace("{}", &source));
+            if pearl == "FROM" && self.kind(at.saturating_sub(2)) != g::FOR {
+                continue;
+            }
+            match remedy {
+                Exact if pearl.is_empty() => message.fix("remove them", span, ""),
+                Exact => message.fix(format!("write `{pearl}`"), span, self.set_apart(pearl, span)),
+                Advice(advice) => message.help(advice),
+            };
+            let repair = Repair::certain(at..end, supplied(pearl, span), message);
+            repairs.push(Repair { is_certain: remedy == Exact, ..repair });
+        }
+        repairs.extend(
+            [self.square_brackets(at), self.bare_operand(at), self.foreign_header(at)].into_iter().flatten(),
+        );
+        repairs
+    }
+
+    /// `text`, with blanks where it would otherwise merge with the words around `span`.
+    pub fn set_apart(&self, text: &str, span: Span) -> String {
+        let bytes = self.recovery.sources.file(span.file).bytes();
+        let blank = |outer: Option<&u8>, inner: Option<u8>| {
+            let merges = outer.is_some_and(|it| !it.is_ascii_whitespace() && !b";,".contains(it));
+            if merges && inner.is_some_and(|it| it.is_ascii_alphabetic()) { " " } else { "" }
+        };
+        let before = blank(bytes[..span.start as usize].last(), text.bytes().next());
+        format!("{before}{text}{}", blank(bytes.get(span.end as usize), text.bytes().last()))
+    }
+}
+
+/// The tokens of `text`, all reported at `span`.
+pub fn supplied(text: &str, span: Span) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    lex(text, &mut |kind, range| {
+        tokens.push(Token::supplied(kind, span));
+        range.end
+    });
+    tokens
+}

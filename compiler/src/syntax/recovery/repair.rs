@@ -1,0 +1,184 @@
+//! Chooses the change of tokens that carries the reader furthest past a syntax error.
+
+use super::phrase::is_structural;
+use super::reader::Reader;
+use crate::diagnostics::Diagnostic;
+use crate::syntax::token::Token;
+use smallpearl_grammar::{Kind, generated as g, kinds};
+use std::ops::Range;
+
+/// How many tokens before the refused one may hold the mistake, besides the first of its phrase.
+const LOOK_BACK: usize = 8;
+/// How many tokens a repair must carry at most to prove itself.
+const LOOK_AHEAD: usize = 300;
+
+/// The kinds that are inserted by preference, where several would do.
+const LIKELY_KINDS: [Kind; 11] = [
+    g::RIGHT_PAREN,
+    g::LEFT_PAREN,
+    g::COMMA,
+    g::ID,
+    g::ASSIGN,
+    g::COLON,
+    g::FOR,
+    g::PROC,
+    g::IF,
+    g::PLUS,
+    g::INTEGER,
+];
+
+/// A change of tokens.
+pub struct Repair {
+    pub replaced: Range<usize>,
+    pub tokens: Vec<Token>,
+    /// Whether the result is surely what was meant, so that it can be checked like any other text.
+    pub is_certain: bool,
+    pub reason: Reason,
+}
+
+/// What a [`Repair`] tells about the mistake.
+pub enum Reason {
+    /// It is a known kind of mistake.
+    Known(Box<Diagnostic>),
+    /// The word is no name, but is used as one. Only its first use is reported.
+    FalseName(Box<Diagnostic>),
+    /// Nothing, but that the change lets the reading go on.
+    Guess,
+}
+
+impl Repair {
+    pub fn certain(replaced: Range<usize>, tokens: Vec<Token>, message: Diagnostic) -> Repair {
+        Repair { replaced, tokens, is_certain: true, reason: Reason::Known(Box::new(message)) }
+    }
+
+    /// The mistake is known, but not what exactly was meant.
+    pub fn doubtful(replaced: Range<usize>, tokens: Vec<Token>, message: Diagnostic) -> Repair {
+        Repair { is_certain: false, ..Repair::certain(replaced, tokens, message) }
+    }
+
+    fn guess(replaced: Range<usize>, tokens: Vec<Token>) -> Repair {
+        Repair { replaced, tokens, is_certain: false, reason: Reason::Guess }
+    }
+}
+
+/// How far the reader gets after a repair.
+#[derive(Clone, Copy)]
+struct Progress {
+    /// The index of the first token that is not read.
+    reached: usize,
+    /// Whether the phrase with the refused token gets to its end.
+    completes_phrase: bool,
+}
+
+impl Reader<'_, '_> {
+    /// Of equally good repairs the first wins, so the candidates stand in the order of their likelihood.
+    pub fn best_repair(&mut self) -> Option<Repair> {
+        let places = self.suspects();
+        let mut known = self.typing_guesses(&places);
+        known.extend(self.quoting());
+        known.extend(places.iter().flat_map(|&at| self.habits(at)).collect::<Vec<_>>());
+        known.extend(self.slips(&places));
+        let mut best: Option<(usize, Repair)> = None;
+        self.choose(known, &mut best);
+        let is_explained = best.is_some();
+        let guesses = self.guesses(&places, is_explained);
+        self.choose(guesses, &mut best);
+        best.map(|(_, repair)| repair)
+    }
+
+    fn choose(&mut self, candidates: Vec<Repair>, best: &mut Option<(usize, Repair)>) {
+        for repair in candidates {
+            let Some(Progress { reached, completes_phrase }) = self.progress(&repair) else { continue };
+            let is_proven = match repair.reason {
+                Reason::Guess => completes_phrase,
+                Reason::Known(_) | Reason::FalseName(_) => reached > self.here(),
+            };
+            if is_proven && best.as_ref().is_none_or(|(furthest, _)| reached > *furthest) {
+                *best = Some((reached, repair));
+            }
+        }
+    }
+
+    /// The places at which the mistake may lie, the nearest first.
+    fn suspects(&mut self) -> Vec<usize> {
+        let (here, start) = (self.here(), self.phrase_start());
+        let earlier =
+            if here <= start + 1 || !self.allows(start, g::DCL) { self.start_before(start) } else { start };
+        let mut places: Vec<_> = (earlier.max(here.saturating_sub(LOOK_BACK))..=here).rev().collect();
+        places.extend([start + 1, start].into_iter().filter(|&at| at + LOOK_BACK < here));
+        places.retain(|&at| !self.token(at).marks_hole || at == here);
+        places
+    }
+
+    /// Reads on after `repair`, at most to the end of the next phrase. `None` if its own tokens are refused.
+    fn progress(&mut self, repair: &Repair) -> Option<Progress> {
+        let mut state = self.state(repair.replaced.start);
+        for token in &repair.tokens {
+            state = self.recovery.automaton.step(state, token.kind)?;
+        }
+        let (mut reached, mut phrases_ended) = (repair.replaced.end, 0);
+        while reached < self.here().max(repair.replaced.end) + LOOK_AHEAD {
+            let kind = self.kind(reached);
+            let is_at_end = matches!(self.before(reached).kind, g::SEMICOLON | g::THEN | g::REPEAT);
+            if reached > self.here() && self.separates(state, kind) {
+                phrases_ended += if is_at_end { 2 } else { 1 };
+                if phrases_ended >= 4 && is_at_end {
+                    break;
+                }
+            }
+            match self.recovery.automaton.step(state, kind) {
+                Some(_) if kind == g::EOF => break,
+                Some(next) => state = next,
+                None => return Some(Progress { reached, completes_phrase: phrases_ended > 0 }),
+            }
+            reached += 1;
+        }
+        Some(Progress { reached: usize::MAX, completes_phrase: true })
+    }
+
+    /// A token written twice, or two in the wrong order.
+    fn typing_guesses(&self, places: &[usize]) -> Vec<Repair> {
+        let is_doubled = |&&at: &&usize| {
+            at > 0
+                && self.kind(at) == self.kind(at - 1)
+                && self.text(at) == self.text(at - 1)
+                && (self.kind(at) == g::ID || self.text(at).len() > 1 && self.kind(at) != g::QUOTIENT)
+        };
+        places.iter().filter(is_doubled).map(|&at| Repair::guess(at..at + 1, Vec::new())).collect()
+    }
+
+    /// Every change of one token. A replacement fits too easily to outbid a known kind of mistake.
+    fn guesses(&mut self, places: &[usize], is_explained: bool) -> Vec<Repair> {
+        let (mut swaps, mut insertions, mut deletions, mut replacements) = (vec![], vec![], vec![], vec![]);
+        let mut semicolons = Vec::new();
+        let others =
+            kinds().filter(|kind| !LIKELY_KINDS.contains(kind) && !matches!(*kind, g::BROKEN | g::FORMAT));
+        let all: Vec<_> = LIKELY_KINDS.into_iter().chain(others).collect();
+        for &at in places {
+            let (token, next) = (self.token(at), self.token(at + 1));
+            let is_real = token.kind != g::EOF;
+            for &kind in all.iter().filter(|&&kind| self.allows(at, kind)).collect::<Vec<_>>() {
+                let list = if kind == g::SEMICOLON { &mut semicolons } else { &mut insertions };
+                list.push(Repair::guess(at..at, vec![self.invented(kind, at)]));
+                if is_real && !is_explained && !is_structural(kind) && !is_structural(token.kind) {
+                    replacements.push(Repair::guess(at..at + 1, vec![self.invented(kind, at)]));
+                }
+            }
+            if is_real {
+                deletions.push(Repair::guess(at..at + 1, Vec::new()));
+            }
+            if is_real && next.kind != g::EOF {
+                swaps.push(Repair::guess(at..at + 2, vec![next, token]));
+            }
+        }
+        [swaps, insertions, semicolons, deletions, replacements].into_iter().flatten().collect()
+    }
+
+    fn invented(&self, kind: Kind, at: usize) -> Token {
+        let next = self.token(at);
+        Token {
+            starts_line: next.starts_line && kind != g::SEMICOLON,
+            ..Token::hole(kind, next.span.before())
+        }
+    }
+}
