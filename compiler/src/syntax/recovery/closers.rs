@@ -97,7 +97,9 @@ impl Part<'_, '_> {
         self.find_false_closers(region.clone(), Phrase::End, &FALSE_ENDS)?;
         // A broken phrase may have been the head or the end of a block at its indentation, or of one further in.
         let is_suspect = |&at: &usize| self.is_broken(at) && self.items[at].phrase != Phrase::Routine;
-        let doubt = region.clone().filter(is_suspect).map(|at| self.items[at].indentation).min();
+        let reach =
+            |at: usize| if self.items[at].phrase.is_closer() { 0 } else { self.items[at].indentation };
+        let doubt = region.clone().filter(is_suspect).map(reach).min();
         for fault in nesting::faults(&self.items[region.clone()]) {
             let at = region.start + fault.at();
             let (subject, changes) = match fault {
@@ -294,15 +296,17 @@ impl Part<'_, '_> {
         let mut output = Output {
             tokens: self.tokens[..self.starts[0]].to_vec(),
             cuts: Vec::new(),
-            depth: 0,
+            open: Vec::new(),
             previous: Phrase::Frame,
         };
         output.tokens.reserve(self.tokens.len());
         let mut changes = std::mem::take(&mut self.changes).into_iter().peekable();
+        let mut has_faults = false;
         for at in 0..=self.items.len() {
             let (mut is_kept, mut is_changed) = (at < self.items.len(), false);
+            has_faults &= !output.open.is_empty();
             while let Some(Change { inserted, .. }) = changes.next_if(|change| change.at == at) {
-                is_changed = true;
+                (is_changed, has_faults) = (true, true);
                 let Some(phrase) = inserted else {
                     is_kept = false;
                     continue;
@@ -315,6 +319,27 @@ impl Part<'_, '_> {
                 );
             }
             if !is_kept {
+                continue;
+            }
+            if self.items[at].phrase == Phrase::End
+                && output.open.last() == Some(&Phrase::Routine)
+                && let &[end, name, semicolon] = self.written(at)
+            {
+                output.push(Phrase::End, &[end, semicolon]);
+                if !has_faults {
+                    self.recovery.spend(name.span)?;
+                    let mut message = error(
+                        Code::UnexpectedToken,
+                        name.span,
+                        "no name follows the `END` of a procedure or task",
+                    );
+                    message.fix(
+                        "remove it; only blocks and loops are named there",
+                        end.span.after().to(name.span),
+                        "",
+                    );
+                    self.recovery.report(message);
+                }
                 continue;
             }
             let previous = output.previous;
@@ -349,7 +374,8 @@ impl Part<'_, '_> {
 struct Output {
     tokens: Vec<Token>,
     cuts: Vec<usize>,
-    depth: usize,
+    /// The heads of the blocks that are open.
+    open: Vec<Phrase>,
     previous: Phrase,
 }
 
@@ -364,11 +390,15 @@ impl Output {
         if lacks_statement {
             self.tokens.extend(Phrase::Statement.placeholder(&[], tokens[0].span));
         }
-        if self.depth == 0 && self.cuts.last().is_none_or(|&cut| self.tokens.len() >= cut + PIECE_TOKENS) {
+        if self.open.is_empty() && self.cuts.last().is_none_or(|&cut| self.tokens.len() >= cut + PIECE_TOKENS)
+        {
             self.cuts.push(self.tokens.len());
         }
-        self.depth =
-            (self.depth + usize::from(phrase.closer().is_some())).saturating_sub(phrase.is_closer().into());
+        if phrase.is_closer() {
+            self.open.pop();
+        } else if phrase.closer().is_some() {
+            self.open.push(phrase);
+        }
         self.tokens.extend(tokens);
         self.previous = phrase;
         lacks_statement

@@ -97,7 +97,12 @@ impl Reader<'_, '_> {
             let span = self.token(at).span.to(self.token(end - 1).span);
             let source = String::from_utf8_lossy(self.recovery.sources.text(span));
             let mut message = error(Code::ForeignSyntax, span, text.replace("{}", &source));
-            if pearl == "FROM" && self.kind(at.saturating_sub(2)) != g::FOR {
+            let is_out_of_place = match pearl {
+                "FROM" => self.kind(at.saturating_sub(2)) != g::FOR,
+                "REPEAT" | "TO" | "WHILE" => self.allows(at, g::MODEND),
+                _ => false,
+            };
+            if is_out_of_place {
                 continue;
             }
             match remedy {
@@ -118,7 +123,7 @@ impl Reader<'_, '_> {
     pub fn set_apart(&self, text: &str, span: Span) -> String {
         let bytes = self.recovery.sources.file(span.file).bytes();
         let blank = |outer: Option<&u8>, inner: Option<u8>| {
-            let merges = outer.is_some_and(|it| !it.is_ascii_whitespace() && !b";,".contains(it));
+            let merges = outer.is_some_and(|it| it.is_ascii_alphanumeric() || b"_'".contains(it));
             if merges && inner.is_some_and(|it| it.is_ascii_alphabetic()) { " " } else { "" }
         };
         let before = blank(bytes[..span.start as usize].last(), text.bytes().next());

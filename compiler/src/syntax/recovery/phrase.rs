@@ -36,15 +36,8 @@ impl Phrase {
             (g::DCL | g::SPC | g::TYPE | g::LENGTH, ..) | (_, g::COLON, g::FORMAT) => Phrase::Declaration,
             (g::ID, g::COLON, g::EOF) => Phrase::Label,
             (g::PROC | g::TASK, ..)
-            | (_, g::PROC | g::TASK, _)
-            | (_, g::COLON, g::PROC | g::ENTRY | g::TASK)
-                if !matches!(
-                    kind(0),
-                    g::IF | g::WHILE | g::PUT | g::WRITE | g::CONVERT | g::SEND | g::CASE
-                ) || kind(1) == g::COLON =>
-            {
-                Phrase::Routine
-            }
+            | (g::ID, g::PROC | g::TASK, _)
+            | (_, g::COLON, g::PROC | g::ENTRY | g::TASK) => Phrase::Routine,
             (g::CPP, ..) => Phrase::Cpp,
             (g::IF, ..) => Phrase::If,
             (g::ELSE, ..) => Phrase::Else,

@@ -137,6 +137,12 @@ impl<'a> Reader<'_, 'a> {
         (at + 1..).find(|&at| self.token(at).starts_line || self.kind(at) == g::EOF).unwrap_or(at)
     }
 
+    /// Whether `SYSTEM;` or `PROBLEM;` is still to come, so that it cannot be what is missing.
+    pub fn has_part_ahead(&self, word: Kind) -> bool {
+        let pairs = (self.here()..).map(|at| (self.kind(at), self.kind(at + 1)));
+        pairs.take_while(|pair| pair.0 != g::EOF).any(|pair| pair == (word, g::SEMICOLON))
+    }
+
     fn advance(&mut self) -> bool {
         let (here, token) = (self.here(), self.token(self.here()));
         let Some(next) = self.recovery.automaton.step(self.states[here], token.kind) else { return false };

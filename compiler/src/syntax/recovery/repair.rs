@@ -153,7 +153,11 @@ impl Reader<'_, '_> {
         let mut semicolons = Vec::new();
         let others =
             kinds().filter(|kind| !LIKELY_KINDS.contains(kind) && !matches!(*kind, g::BROKEN | g::FORMAT));
-        let all: Vec<_> = LIKELY_KINDS.into_iter().chain(others).collect();
+        let mut all: Vec<_> = LIKELY_KINDS.into_iter().chain(others).collect();
+        let start = self.phrase_start();
+        if !self.allows(start, g::DCL) {
+            all.retain(|&kind| !matches!(kind, g::SYSTEM | g::PROBLEM) || !self.has_part_ahead(kind));
+        }
         for &at in places {
             let (token, next) = (self.token(at), self.token(at + 1));
             let is_real = token.kind != g::EOF;

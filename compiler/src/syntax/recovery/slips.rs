@@ -199,14 +199,16 @@ impl Reader<'_, '_> {
                 i32::from(self.kind(at) == g::LEFT_BRACKET) - i32::from(self.kind(at) == g::RIGHT_BRACKET);
             depth == 0
         })?;
-        let (left, right) = (self.token(at).span, self.token(close).span);
-        let mut message = error(
-            Code::ForeignSyntax,
-            left,
-            "indices and bounds stand in parentheses, not in square brackets",
-        );
-        message.fix_all(format!("write `{}(...)`", self.text(at - 1)), parentheses(left, right));
-        let tokens = [supplied("(", left), self.tokens(at + 1..close), supplied(")", right)].concat();
+        let (mut tokens, mut edits) = (self.tokens(at..close + 1), Vec::new());
+        for token in tokens.iter_mut().filter(|it| matches!(it.kind, g::LEFT_BRACKET | g::RIGHT_BRACKET)) {
+            let (kind, text) =
+                if token.kind == g::LEFT_BRACKET { (g::LEFT_PAREN, "(") } else { (g::RIGHT_PAREN, ")") };
+            *token = Token::supplied(kind, token.span);
+            edits.push(Edit { span: token.span, replacement: text.into() });
+        }
+        let text = "indices and bounds stand in parentheses, not in square brackets";
+        let mut message = error(Code::ForeignSyntax, self.token(at).span, text);
+        message.fix_all(format!("write `{}(...)`", self.text(at - 1)), edits);
         Some(Repair::certain(at..close + 1, tokens, message))
     }
 
@@ -228,16 +230,18 @@ impl Reader<'_, '_> {
             return None;
         }
         let (first, last) = (operand[0].span, operand[operand.len() - 1].span);
-        let mut edits =
-            parentheses(Span { start: word.span.end.min(first.start), ..first.before() }, last.after());
         let (text, opening) = if is_assigned {
-            edits[0].replacement = " INIT(".into();
             ("an initial value follows `INIT`, in parentheses".into(), "INIT(")
         } else {
             (format!("what follows {} stands in parentheses", self.found(at - 1)), "(")
         };
         let mut message = error(Code::ForeignSyntax, self.token(at).span, text);
         let keyword = if is_assigned { "INIT".into() } else { self.text(at - 1) };
+        let gap = Span { start: word.span.end.min(first.start), ..first.before() };
+        let edits = vec![
+            Edit { span: gap, replacement: if is_assigned { " INIT(" } else { "(" }.into() },
+            Edit { span: last.after(), replacement: ")".into() },
+        ];
         message.fix_all(format!("write `{keyword}(...)`"), edits);
         let tokens = [supplied(opening, first.before()), operand, supplied(")", last.after())].concat();
         Some(Repair::certain(at..end, tokens, message))
@@ -289,8 +293,4 @@ impl Reader<'_, '_> {
             message,
         ))
     }
-}
-
-fn parentheses(left: Span, right: Span) -> Vec<Edit> {
-    vec![Edit { span: left, replacement: "(".into() }, Edit { span: right, replacement: ")".into() }]
 }
