@@ -7,6 +7,7 @@ use super::repair::{Reason, Repair};
 use crate::diagnostics::{Code, Diagnostic};
 use crate::syntax::token::Token;
 use smallpearl_grammar::{Kind, Rule, generated as g, kinds, spelling};
+use std::ops::Range;
 
 /// Rules whose first tokens are named as one. An earlier one takes the tokens that it shares with a later one.
 const GROUPS: [(Rule, &str); 9] = [
@@ -22,6 +23,7 @@ const GROUPS: [(Rule, &str); 9] = [
 ];
 
 const MAX_ALTERNATIVES: usize = 7;
+const MAX_HEAD: usize = 100;
 const MAX_QUOTED_CHARS: usize = 30;
 
 impl Reader<'_, '_> {
@@ -110,7 +112,7 @@ impl Reader<'_, '_> {
         let context = if here > start { format!(" in this {}", self.construct(here)) } else { String::new() };
         let text = format!("expected {}{context}, but found {}", self.expected(), self.found(here));
         let mut message = error(Code::UnexpectedToken, self.token(here).span, text);
-        let written = self.tokens(start..here);
+        let written = self.head(start..here);
         if let Some(advice) = self.advice() {
             message.help(advice);
         } else if let Some(form) = form(&written).filter(|_| self.open_bracket(start, here).is_none()) {
@@ -200,10 +202,15 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// The first tokens of `range`, which are enough to tell what a phrase is.
+    fn head(&self, range: Range<usize>) -> Vec<Token> {
+        range.take(MAX_HEAD).map(|at| self.token(at)).collect()
+    }
+
     /// What the phrase that has been read up to `at` is called.
     fn construct(&mut self, at: usize) -> String {
         let start = self.start_before(at);
-        let written = self.tokens(start..at);
+        let written = self.head(start..at);
         let has = |kind| written.iter().any(|token| token.kind == kind);
         let name = match (Phrase::of(&written), self.kind(start)) {
             (_, g::MODULE) => "module header",
@@ -274,9 +281,7 @@ impl Reader<'_, '_> {
             (g::ID, g::LEFT_PAREN | g::COMMA, _) if !self.allows(start, g::DCL) => {
                 "the parameters of a device are literals"
             }
-            (g::ID, g::LEFT_PAREN, g::INTEGER)
-                if Phrase::of(&self.tokens(start..here)) == Phrase::Routine =>
-            {
+            (g::ID, g::LEFT_PAREN, g::INTEGER) if Phrase::of(&self.head(start..here)) == Phrase::Routine => {
                 "an array parameter has no bounds: write `a() FIXED IDENT`"
             }
             (g::ID, _, g::ASSIGN) if self.allows(here, g::SEMICOLON) => {

@@ -43,7 +43,7 @@ pub struct Recovery<'a> {
 }
 
 /// A line gets one message, but may need many repairs.
-const REPAIRS_PER_ERROR: usize = 20;
+const REPAIRS_PER_ERROR: usize = 10;
 
 impl<'a> Recovery<'a> {
     pub fn new(sources: &'a SourceMap) -> Self {

@@ -20,9 +20,12 @@ impl Reader<'_, '_> {
         let here = self.here();
         let mut repairs = vec![self.exclamation_mark(), self.wrong_quotes(), self.typographic_quotes()];
         // `x := 1 // note` is refused only after the `//`, which is an operator.
-        let line =
-            (here.saturating_sub(3)..=here).rev().filter(|&at| self.line_end(at) > here).collect::<Vec<_>>();
-        repairs.extend(line.into_iter().map(|at| self.foreign_comment(at)));
+        for at in (here.saturating_sub(3)..=here).rev() {
+            repairs.push(self.foreign_comment(at));
+            if self.token(at).starts_line {
+                break;
+            }
+        }
         repairs.into_iter().flatten().collect()
     }
 
