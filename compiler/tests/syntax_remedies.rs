@@ -60,6 +60,7 @@ const ADVISED: &[(&str, &str, &str)] = &[
     ("  n := 2 ^ 3;", "2:10 foreign-syntax", "`**`"),
     ("  int n;", "2:3 foreign-syntax", "DCL n FIXED"),
     ("  FIXED n;", "2:3 foreign-syntax", "DCL n FIXED"),
+    ("END;\nu TASK;", "3:3 unexpected-token", "`:` follows the name"),
     ("  DCL a, b FIXED;", "2:8 unexpected-token", "(a, b)"),
     ("  DCL (A, n) FIXED;\n  A := 1;\n  n := A + A;", "2:8 reserved-word", "`a` is free"),
     ("  DCL MAX FIXED;\n  IF n > MAX THEN p; FIN;", "2:7 reserved-word", "`max` is free"),
@@ -117,4 +118,11 @@ fn other_slips_get_one_error_with_advice() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+#[test]
+fn a_slip_inside_a_macro_gets_no_edit() {
+    let parsed = parse(in_task("#DEFINE is_one n = 1\nIF is_one THEN p; FIN;"), &ParseOptions::default());
+    assert_eq!(parsed.summary(), ["3:4 foreign-syntax"]);
+    assert!(parsed.messages[0].helps.iter().all(|help| help.edits.is_empty()));
 }

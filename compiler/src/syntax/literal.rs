@@ -74,7 +74,7 @@ pub fn char(text: &[u8]) -> Result<Literal, String> {
     }
     match bytes.len() {
         0 => Err("a `CHAR` literal cannot be empty; a blank is `' '`".into()),
-        ..=MAX_CHARS => Ok(Literal::Char(bytes)),
+        1..=MAX_CHARS => Ok(Literal::Char(bytes)),
         length => {
             Err(format!("a `CHAR` literal can have at most {MAX_CHARS} bytes, but this one has {length}"))
         }

@@ -30,7 +30,7 @@ impl Reader<'_, '_> {
     /// The message that goes with the chosen repair, unless the mistake has been reported before.
     pub fn message_for(&mut self, repair: &mut Repair) -> Option<Diagnostic> {
         match std::mem::replace(&mut repair.reason, Reason::Guess) {
-            Reason::Known(message) => Some(*message),
+            Reason::Known(message) | Reason::Suspected(message) => Some(*message),
             Reason::FalseName(message) => {
                 self.false_names.insert(self.text(repair.replaced.start).into_owned()).then_some(*message)
             }
@@ -277,7 +277,12 @@ impl Reader<'_, '_> {
             (_, _, g::CONNECTION) if self.allows(start, g::DCL) => {
                 "`---` connects devices in the `SYSTEM` part; put blanks between signs"
             }
-            (g::ID, g::ID, g::LEFT_PAREN) => return None,
+            (g::ID, g::ID, g::TASK | g::PROC) if here == start + 1 => {
+                "a `:` follows the name, as in `start: TASK MAIN;`"
+            }
+            (g::ID, g::ID, g::EQUALS_SIGN | g::ASSIGN) if !self.allows(start, g::DCL) => {
+                "a device is named with `:`, as in `screen: StdOut;`"
+            }
             (g::ID, g::LEFT_PAREN | g::COMMA, _) if !self.allows(start, g::DCL) => {
                 "the parameters of a device are literals"
             }

@@ -55,6 +55,7 @@ const HABITS: &[(&str, &str, &str, Remedy)] = &[
     ("; REPEAT", "REPEAT", "no `;` stands before `REPEAT`", Exact),
     ("ELSE :", "ELSE", "no `:` stands after `ELSE`", Exact),
     ("OF ALT", "ALT", "no `OF` stands after the selector of a `CASE`", Exact),
+    ("OF", "ALT", "no `OF` stands after the selector of a `CASE`", Advice("each branch starts with `ALT`, as in `ALT (1, 3:5)`")),
     ("{", "THEN", "PEARL has no braces", NO_BRACES),
     ("{", "REPEAT", "PEARL has no braces", NO_BRACES),
     ("{", "BEGIN", "PEARL has no braces", NO_BRACES),
@@ -111,7 +112,7 @@ impl Reader<'_, '_> {
                 Advice(advice) => message.help(advice),
             };
             let repair = Repair::certain(at..end, supplied(pearl, span), message);
-            repairs.push(Repair { is_certain: remedy == Exact, ..repair });
+            repairs.push(Repair { is_certain: remedy == Exact && !pearl.is_empty(), ..repair });
         }
         repairs.extend(
             [self.square_brackets(at), self.bare_operand(at), self.foreign_header(at)].into_iter().flatten(),

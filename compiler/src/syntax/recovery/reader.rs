@@ -4,7 +4,7 @@ use super::phrase::{Phrase, is_declarative, is_structural};
 use super::repair::Repair;
 use super::{Excess, Recovery};
 use crate::source::Span;
-use crate::syntax::token::Token;
+use crate::syntax::token::{Spelling, Token};
 use smallpearl_grammar::{Kind, State, generated as g};
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -178,7 +178,13 @@ impl<'a> Reader<'_, 'a> {
             Some(repair) => self.message_for(repair),
             None => Some(self.unexpected()),
         };
-        if let Some(message) = message.filter(|_| self.doubt.is_none()) {
+        if let Some(mut message) = message.filter(|_| self.doubt.is_none()) {
+            // An edit would hit the name of the macro, not its text.
+            let is_from_macro =
+                |it: &Token| matches!(it.spelling, Spelling::Source(spelt) if spelt != it.span);
+            if repair.as_ref().is_some_and(|it| self.tokens(it.replaced.clone()).iter().any(is_from_macro)) {
+                message.helps.iter_mut().for_each(|help| help.edits.clear());
+            }
             self.recovery.report(message);
         }
         match repair {

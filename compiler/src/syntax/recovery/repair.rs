@@ -40,6 +40,8 @@ pub struct Repair {
 pub enum Reason {
     /// It is a known kind of mistake.
     Known(Box<Diagnostic>),
+    /// It looks like a known kind, which counts only if the repair mends the whole phrase.
+    Suspected(Box<Diagnostic>),
     /// The word is no name, but is used as one. Only its first use is reported.
     FalseName(Box<Diagnostic>),
     /// Nothing, but that the change lets the reading go on.
@@ -90,7 +92,7 @@ impl Reader<'_, '_> {
         for repair in candidates {
             let Some(Progress { reached, completes_phrase }) = self.progress(&repair) else { continue };
             let is_proven = match repair.reason {
-                Reason::Guess => completes_phrase,
+                Reason::Guess | Reason::Suspected(_) => completes_phrase,
                 Reason::Known(_) | Reason::FalseName(_) => reached > self.here(),
             };
             if is_proven && best.as_ref().is_none_or(|(furthest, _)| reached > *furthest) {
@@ -142,7 +144,8 @@ impl Reader<'_, '_> {
             at > 0
                 && self.kind(at) == self.kind(at - 1)
                 && self.text(at) == self.text(at - 1)
-                && (self.kind(at) == g::ID || self.text(at).len() > 1 && self.kind(at) != g::QUOTIENT)
+                && (matches!(self.kind(at), g::ID | g::SEMICOLON)
+                    || self.text(at).len() > 1 && self.kind(at) != g::QUOTIENT)
         };
         places.iter().filter(is_doubled).map(|&at| Repair::guess(at..at + 1, Vec::new())).collect()
     }
@@ -150,7 +153,7 @@ impl Reader<'_, '_> {
     /// Every change of one token. A replacement fits too easily to outbid a known kind of mistake.
     fn guesses(&mut self, places: &[usize], is_explained: bool) -> Vec<Repair> {
         let (mut swaps, mut insertions, mut deletions, mut replacements) = (vec![], vec![], vec![], vec![]);
-        let mut semicolons = Vec::new();
+        let mut unlikely = Vec::new();
         let others =
             kinds().filter(|kind| !LIKELY_KINDS.contains(kind) && !matches!(*kind, g::BROKEN | g::FORMAT));
         let mut all: Vec<_> = LIKELY_KINDS.into_iter().chain(others).collect();
@@ -162,7 +165,8 @@ impl Reader<'_, '_> {
             let (token, next) = (self.token(at), self.token(at + 1));
             let is_real = token.kind != g::EOF;
             for &kind in all.iter().filter(|&&kind| self.allows(at, kind)).collect::<Vec<_>>() {
-                let list = if kind == g::SEMICOLON { &mut semicolons } else { &mut insertions };
+                let is_unlikely = kind == g::SEMICOLON || kind == g::ASSIGN && token.kind == g::TASK;
+                let list = if is_unlikely { &mut unlikely } else { &mut insertions };
                 list.push(Repair::guess(at..at, vec![self.invented(kind, at)]));
                 if is_real && !is_explained && !is_structural(kind) && !is_structural(token.kind) {
                     replacements.push(Repair::guess(at..at + 1, vec![self.invented(kind, at)]));
@@ -175,7 +179,7 @@ impl Reader<'_, '_> {
                 swaps.push(Repair::guess(at..at + 2, vec![next, token]));
             }
         }
-        [swaps, insertions, semicolons, deletions, replacements].into_iter().flatten().collect()
+        [swaps, insertions, unlikely, deletions, replacements].into_iter().flatten().collect()
     }
 
     fn invented(&self, kind: Kind, at: usize) -> Token {

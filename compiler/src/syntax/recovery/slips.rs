@@ -47,6 +47,9 @@ impl Reader<'_, '_> {
             return Vec::new();
         }
         let upper = word.to_ascii_uppercase();
+        if keyword(&upper).is_some() {
+            return Vec::new();
+        }
         let tolerance = if word.len() > 5 && upper == word { 2 } else { 1 };
         let mut near: Vec<_> = keywords().map(|it| (strsim::osa_distance(it, &upper), it)).collect();
         near.retain(|&(distance, it)| (1..=tolerance).contains(&distance) && it.len() > 1);
@@ -59,7 +62,12 @@ impl Reader<'_, '_> {
             let edits = is_certain.then(|| Edit { span: token.span, replacement: meant.into() });
             message.fix_all(format!("did you mean `{meant}`?"), edits.into_iter().collect());
             let keyword = Token { kind, spelling: Spelling::Supplied, ..token };
-            Repair { is_certain, ..Repair::certain(at..at + 1, vec![keyword], message) }
+            Repair {
+                replaced: at..at + 1,
+                tokens: vec![keyword],
+                is_certain,
+                reason: Reason::Suspected(Box::new(message)),
+            }
         };
         near.into_iter().map(repair).collect()
     }
@@ -85,7 +93,8 @@ impl Reader<'_, '_> {
 
     fn reserved_word(&mut self, at: usize) -> Option<Repair> {
         let (token, word) = (self.token(at), self.text(at));
-        let is_used_as_name = matches!(self.kind(at + 1), g::ASSIGN | g::COLON);
+        let is_used_as_name =
+            matches!(self.kind(at + 1), g::ASSIGN | g::COLON) && !self.token(at + 1).starts_line;
         let starts_phrase = self.allows(at, g::MODEND);
         let phrase = self.recovery.automaton.start(g::RULE_PHRASE);
         let is_in_its_place = token.starts_line
@@ -252,13 +261,16 @@ impl Reader<'_, '_> {
         let (first, second) = (self.token(at), self.token(at + 1));
         let word = self.text(at).to_ascii_uppercase();
         let span = first.span.to(second.span);
-        if first.kind == g::COLON && is_declarative(second.kind) && !self.allows(at - 1.min(at), g::MODEND) {
+        if first.kind == g::COLON
+            && is_declarative(second.kind)
+            && !self.allows(at.saturating_sub(1), g::MODEND)
+        {
             let mut message =
                 error(Code::ForeignSyntax, first.span, "no `:` stands between a name and its type");
             message.fix("remove the `:`", Span { end: second.span.start.max(span.start), ..span }, " ");
             return Some(Repair::certain(at..at + 1, Vec::new(), message));
         }
-        if second.kind != g::ID || second.starts_line {
+        if second.kind != g::ID || second.starts_line || self.before(at).kind == g::COLON {
             return None;
         }
         let name = self.text(at + 1);
