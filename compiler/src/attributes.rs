@@ -4,7 +4,7 @@ use crate::diagnostics::ErrorStack;
 use crate::index::Index;
 use crate::options::Standard;
 use crate::symbols::{self, SymbolTable};
-use crate::syntax::ast::{Expr, ExprKind, Module, Monadic};
+use crate::syntax::ast::{Cpp, Declaration, Expr, ExprKind, Module, Monadic, StatementKind};
 use crate::system::{self, System};
 use crate::types::{self, ProcType, Type, Types};
 
@@ -56,6 +56,19 @@ impl<'a> Context<'a> {
         let ExprKind::Apply { base, arguments } = &expr.kind else { return None };
         let Type::Proc(procedure) = self.ty(base) else { return None };
         (arguments.len() == procedure.parameters.len()).then_some((base, procedure, arguments))
+    }
+
+    /// Every piece of inserted C++.
+    pub fn insertions(&self) -> impl Iterator<Item = &'a Cpp> {
+        let declared = self.module.problem.iter().filter_map(|declaration| match declaration {
+            Declaration::Cpp(cpp) => Some(cpp),
+            _ => None,
+        });
+        let executed = self.index.statements.iter().filter_map(|placed| match &placed.statement.kind {
+            StatementKind::Cpp(cpp) => Some(cpp),
+            _ => None,
+        });
+        self.module.prelude.iter().chain(declared).chain(executed)
     }
 
     /// Whether the object that `expr` yields is reached by following a reference.

@@ -20,3 +20,7 @@ pub mod symbols;
 pub mod syntax;
 pub mod system;
 pub mod types;
+
+// The back end.
+pub mod codegen;
+pub mod facts;

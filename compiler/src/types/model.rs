@@ -74,6 +74,14 @@ impl Type {
         }
     }
 
+    /// The bounds of an array, if they are known before the program runs.
+    pub fn bounds(&self) -> Option<&[Bounds]> {
+        match self {
+            Type::Array(array) => array.bounds.as_deref(),
+            _ => None,
+        }
+    }
+
     /// Whether this is `REF CHAR()`.
     pub fn is_string_reference(&self) -> bool {
         matches!(self, Type::Ref(reference) if matches!(reference.target, Type::AnyChar))

@@ -1,0 +1,144 @@
+//! From a checked module to C++. The generator only reads the side tables, and reports nothing.
+//!
+//! One PEARL statement becomes one line of C++, which `#line` ties to its source.
+
+mod assignment;
+mod bits;
+mod code;
+mod conversions;
+mod cpp_types;
+mod floats;
+mod handlers;
+mod inserted;
+mod io;
+mod lists;
+mod loops;
+mod module;
+mod names;
+mod objects;
+mod operators;
+mod places;
+mod routines;
+mod statements;
+mod strings;
+mod tables;
+mod tasking;
+mod times;
+mod writer;
+
+use crate::analysis::Unit;
+use crate::attributes::Context;
+use crate::facts::Facts;
+use crate::source::SourceMap;
+use crate::symbols::SymbolId;
+use crate::syntax::ast::{Expr, NodeId};
+use crate::types::Type;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What the generated code does beyond what the program says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Options {
+    /// Leave out the checks that cannot fail, and test a FLOAT expression once. No result depends on this.
+    pub optimize: bool,
+    /// Report each statement to the log, as the level `L` of a `Log` element asks.
+    pub log_statements: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options { optimize: true, log_statements: false }
+    }
+}
+
+/// All of `units` as one C++ source.
+pub fn generate(units: &[Unit], sources: &SourceMap, options: Options) -> String {
+    let mut types = cpp_types::Definitions::default();
+    let mut text = String::new();
+    for (place, unit) in units.iter().enumerate() {
+        let namespace = format!(
+            "m_{}{}",
+            unit.module.name_text(),
+            if place == 0 { String::new() } else { format!("_{place}") }
+        );
+        with_generator(unit, sources, options, |generator| {
+            generator.types = std::mem::take(&mut types);
+            text += &generator.translation_units(&namespace, 1).concat();
+            types = std::mem::take(&mut generator.types);
+        });
+    }
+    text
+}
+
+/// One module as C++ sources that can be compiled side by side: at most `most` of them, and one if it is small.
+pub fn generate_parts(unit: &Unit, sources: &SourceMap, options: Options, most: usize) -> Vec<String> {
+    with_generator(unit, sources, options, |generator| {
+        let parts = generator.worthwhile_parts(most);
+        let mut namespace = format!("m_{}", unit.module.name_text());
+        if parts > 1 {
+            // The parts see each other's private names, which no other module may have.
+            let file = sources.file(unit.file);
+            let mut hasher = blake3::Hasher::new();
+            hasher.update(file.path().as_os_str().as_encoded_bytes()).update(file.bytes());
+            namespace += &format!(
+                "_{}",
+                &hasher.update(&unit.module.span.start.to_le_bytes()).finalize().to_hex()[..12]
+            );
+        }
+        generator.translation_units(&namespace, parts)
+    })
+}
+
+fn with_generator<T>(
+    unit: &Unit,
+    sources: &SourceMap,
+    options: Options,
+    work: impl FnOnce(&mut Generator) -> T,
+) -> T {
+    let cx = unit.context();
+    let facts = Facts::compute(&cx, options.optimize);
+    let module_aliases = cx.index.specifications().filter(|(_, routine)| routine.is_none());
+    let aliases = module_aliases
+        .filter_map(|(it, _)| Some((cx.symbols.id_of(it.typed.names.first()?)?, it.alias.as_ref()?)))
+        .collect();
+    work(&mut Generator {
+        cx: &cx,
+        facts: &facts,
+        options,
+        out: writer::Writer::new(sources),
+        types: cpp_types::Definitions::default(),
+        inserted_names: inserted::mentioned_names(&cx),
+        aliases,
+        exited: cx.index.statements.iter().filter_map(|it| cx.symbols.exit_target(it.statement.id)).collect(),
+        routine: RoutineState::default(),
+    })
+}
+
+/// Translates one module. Its methods are spread over the files of this folder, by topic.
+struct Generator<'a> {
+    cx: &'a Context<'a>,
+    facts: &'a Facts,
+    options: Options,
+    out: writer::Writer<'a>,
+    types: cpp_types::Definitions,
+    /// The PEARL names that inserted C++ may use; `None` in a module without any.
+    inserted_names: Option<FxHashSet<String>>,
+    /// An alias at module level is spelt out as its target wherever it is used.
+    aliases: FxHashMap<SymbolId, &'a Expr>,
+    /// The bodies that an EXIT leaves.
+    exited: FxHashSet<NodeId>,
+    routine: RoutineState,
+}
+
+/// What the generator knows about the place in a routine where it is.
+#[derive(Default)]
+struct RoutineState {
+    temporaries: u32,
+    result: Option<Type>,
+    /// Whether a handler of this activation may be in force.
+    is_guarded: bool,
+    /// The ON statements that have a reaction.
+    reactions: Vec<NodeId>,
+    in_reaction: bool,
+    /// The compound statement whose header is being translated, and whether a handler may skip it.
+    current: Option<(NodeId, bool)>,
+}

@@ -1,0 +1,61 @@
+//! Procedures and the bodies of tasks.
+
+use super::{Generator, RoutineState};
+use crate::symbols::SymbolId;
+use crate::syntax::ast::Routine;
+use crate::types::Type;
+use itertools::Itertools;
+
+impl Generator<'_> {
+    /// `R name(A a, B b)`. Without `parameters` these have no names.
+    pub(super) fn signature(&mut self, id: SymbolId, name: &str, parameters: &[SymbolId]) -> String {
+        let Type::Proc(procedure) = &self.cx.types.of_symbol(id).ty else { return format!("void {name}()") };
+        let mut declared =
+            procedure.parameters.iter().map(|parameter| self.parameter_type(parameter)).collect_vec();
+        declared
+            .iter_mut()
+            .zip(parameters)
+            .for_each(|(text, parameter)| *text += &format!(" {}", self.name(*parameter)));
+        format!("{} {name}({})", self.result_type(procedure), declared.join(", "))
+    }
+
+    /// The C++ definition of `routine`.
+    pub(super) fn routine(&mut self, routine: &Routine) -> String {
+        let id = self.symbol(&routine.name);
+        let names =
+            routine.signature().into_iter().flat_map(|it| &it.parameters).flat_map(|it| &it.typed.names);
+        let parameters = names.map(|name| self.symbol(name)).collect_vec();
+        let result = if let Type::Proc(procedure) = &self.cx.types.of_symbol(id).ty {
+            procedure.result.clone()
+        } else {
+            None
+        };
+        self.routine = RoutineState { result, ..RoutineState::default() };
+
+        let name = self.name(id);
+        // A frame that reaches beyond the reserve must not exist before the stack has been tested.
+        let frame = (self.facts.effort.tests_own_frame(id) && !routine.is_task())
+            .then(|| format!("{}_frame_", routine.name.text));
+        let head = match &frame {
+            Some(frame) => format!("[[gnu::noinline]] static {}", self.signature(id, frame, &parameters)),
+            None => self.signature(id, &name, &parameters),
+        };
+        self.out.at(routine.name.span);
+        self.out.open(&head);
+        parameters.iter().for_each(|parameter| self.offer_to_insertions(*parameter, ""));
+        self.local_declarations(&routine.body.declarations);
+        self.routine_statements(&routine.body.statements);
+        if self.routine.result.is_some() {
+            self.out.at(routine.body.end);
+            self.out.line("rt::fail::noResult(HERE);");
+        }
+        self.out.close(routine.body.end);
+        if let Some(frame) = frame {
+            let (head, bytes) = (self.signature(id, &name, &parameters), self.facts.effort.stack(id));
+            let arguments = parameters.iter().map(|parameter| self.name(*parameter)).join(", ");
+            self.out.at(routine.name.span);
+            self.out.line(&format!("{head} {{ rt::enter({bytes}, HERE); return {frame}({arguments}); }}"));
+        }
+        self.out.take()
+    }
+}

@@ -1,0 +1,184 @@
+//! The constant tables by which a module tells the runtime of its devices, dations and tasks.
+
+use super::code::{Code, Effect};
+use super::cpp_types::integer;
+use super::writer::string_literal;
+use super::{Generator, RoutineState};
+use crate::source::Span;
+use crate::syntax::ast::{Direction, Ident, Routine, RoutineKind};
+use crate::system::Parameter;
+use crate::types::{Class, DationType, Extent, Type};
+use itertools::Itertools;
+
+/// The steps of one initialising function. g++ needs more than linear time for a long one.
+const STEPS_PER_FUNCTION: usize = 200;
+
+impl Generator<'_> {
+    /// Writes the tables, and the function that runs `steps` before any task starts.
+    pub(super) fn registration(&mut self, steps: Vec<(Span, Code)>) {
+        let objects = self.cx.index.objects().filter(|(_, routine)| routine.is_none());
+        let (mut dations, mut names) = (Vec::new(), Vec::new());
+        for (name, device) in
+            objects.flat_map(|(object, _)| object.typed.names.iter().map(|name| (name, &object.created)))
+        {
+            match (&self.cx.types.stated(name).ty, device) {
+                (Type::Dation(dation), Some(device)) => dations.push(self.dation_row(name, dation, device)),
+                (ty, _) if matches!(ty.element(), Type::Sema | Type::Bolt) => {
+                    names.push(self.name_row(name, ty))
+                }
+                _ => {}
+            }
+        }
+        let elements =
+            (0..self.cx.system.elements.len()).filter_map(|index| self.element_row(index)).collect();
+        let tasks = self.cx.module.routines().filter_map(|routine| self.task_row(routine)).collect();
+        let initialise = self.initialisation(steps);
+        let tables = [
+            ("ElementInfo", "elements_", elements),
+            ("DationInfo", "dations_", dations),
+            ("TaskInfo", "tasks_", tasks),
+            ("ObjectName", "names_", names),
+        ];
+        let tables = tables.map(|(row_type, name, rows): (_, _, Vec<String>)| {
+            if rows.is_empty() {
+                return "nullptr, 0".to_owned();
+            }
+            self.out.plain(&format!("static const rt::{row_type} {name}[] = {{"));
+            rows.iter().for_each(|row| self.out.plain(&format!("    {{{row}}},")));
+            self.out.plain("};");
+            format!("{name}, {}", rows.len())
+        });
+        self.out.plain(&format!("static rt::Module module_{{{}, {initialise}}};", tables.join(", ")));
+        self.out.plain("static rt::Registration registration_{module_};");
+    }
+
+    /// Declares the functions that set up this module's devices.
+    pub(super) fn factories(&self) -> String {
+        let names = self
+            .cx
+            .system
+            .elements
+            .iter()
+            .filter_map(|element| element.device()?.factory)
+            .unique()
+            .join(", ");
+        if names.is_empty() { names } else { format!("namespace pearlrt {{ Factory {names}; }}\n") }
+    }
+
+    fn element_row(&mut self, index: usize) -> Option<String> {
+        let element = &self.cx.system.elements[index];
+        let (device, name) = (element.device()?, self.element_name(index));
+        let argument = |parameter: &Parameter| {
+            let text = if let Parameter::Char(text) = parameter {
+                string_literal(text)
+            } else {
+                "nullptr".to_owned()
+            };
+            format!("{{{}, {text}}}", integer(parameter.number()))
+        };
+        let mut arguments = "nullptr".to_owned();
+        if !element.parameters.is_empty() {
+            arguments = format!("arguments{index}_");
+            self.out.plain(&format!(
+                "static const rt::Argument {arguments}[] = {{{}}};",
+                element.parameters.iter().map(argument).join(", ")
+            ));
+        }
+        let user_name = element.user_name.as_ref().map_or("nullptr".to_owned(), |name| format!("\"{name}\""));
+        let provider = element
+            .provider
+            .map_or("nullptr".to_owned(), |provider| format!("&{}", self.element_name(provider)));
+        let (site, factory, count) = (self.out.site(element.span), device.factory?, element.parameters.len());
+        Some(format!(
+            "&{name}, {user_name}, \"{}\", {site}, rt::{factory}, {arguments}, {count}, {provider}",
+            device.name
+        ))
+    }
+
+    fn dation_row(&mut self, name: &Ident, dation: &DationType, device: &Ident) -> String {
+        let access = dation.access.unwrap_or_default();
+        let attributes = [
+            ("In", dation.direction != Direction::Out),
+            ("Out", dation.direction != Direction::In),
+            ("Alphic", matches!(dation.class, Class::Alphic)),
+            ("Basic", dation.is_basic),
+            ("Direct", access.is_direct),
+            ("Cyclic", access.is_cyclic),
+            ("NoStream", access.is_nostream),
+            ("Tfu", dation.has_tfu),
+        ];
+        let attributes = attributes
+            .iter()
+            .filter(|(_, is_set)| *is_set)
+            .map(|(word, _)| format!("rt::is::{word}"))
+            .join(" | ");
+        let element = if let Class::Typed(element) = &dation.class {
+            self.descriptor(element)
+        } else {
+            "nullptr".to_owned()
+        };
+        let extents = dation
+            .extents
+            .iter()
+            .map(|extent| if let Extent::Given(size) = extent { *size } else { 0 })
+            .join(", ");
+        let (object, device, site) =
+            (self.name(self.symbol(name)), self.variable(self.symbol(device)), self.out.site(name.span));
+        format!(
+            "&{object}, \"{}\", {site}, &{device}, {attributes}, {element}, {}, {{{extents}}}",
+            name.text,
+            dation.extents.len()
+        )
+    }
+
+    fn name_row(&mut self, name: &Ident, ty: &Type) -> String {
+        let object = self.name(self.symbol(name));
+        let Some(bounds) = ty.bounds() else { return format!("&{object}, \"{}\", 0, nullptr", name.text) };
+        let ends = bounds.iter().flat_map(|it| [it.lower, it.upper]).join(", ");
+        self.out.plain(&format!("static const int64_t {}_ends_[] = {{{ends}}};", name.text));
+        format!("{object}, \"{0}\", {1}, {0}_ends_", name.text, bounds.len())
+    }
+
+    fn task_row(&mut self, routine: &Routine) -> Option<String> {
+        let RoutineKind::Task { priority, is_main } = &routine.kind else { return None };
+        let (id, name) = (self.symbol(&routine.name), &routine.name.text);
+        let priority = match priority.as_ref().map(|priority| (priority, self.cx.types.fixed(priority))) {
+            None => "255, nullptr".to_owned(),
+            Some((_, Some(constant))) => format!("{constant}, nullptr"),
+            Some((priority, None)) => {
+                let computed = self.value(priority).map(Effect::Stable, |it| format!("return {it:#}"));
+                let body = self.statement_text(computed, false);
+                self.out.at(priority.span);
+                self.out.line(&format!("static int64_t {name}_priority_() {{ {body} }}"));
+                format!("255, {name}_priority_")
+            }
+        };
+        let (site, stack) = (self.out.site(routine.name.span), self.facts.effort.stack(id));
+        Some(format!(
+            "&{}, \"{name}\", {site}, {}, {stack}, {priority}, {is_main}",
+            self.object_name(id),
+            self.name(id)
+        ))
+    }
+
+    /// The name of a function that runs `steps`.
+    fn initialisation(&mut self, steps: Vec<(Span, Code)>) -> String {
+        self.routine = RoutineState::default();
+        let mut function = "nullptr".to_owned();
+        for (number, chunk) in steps.into_iter().chunks(STEPS_PER_FUNCTION).into_iter().enumerate() {
+            let earlier = std::mem::replace(&mut function, format!("initialise{number}_"));
+            self.out.open(&format!("[[gnu::noinline]] static void {function}()"));
+            if number > 0 {
+                self.out.plain(&format!("{earlier}();"));
+            }
+            let mut end = self.cx.module.span;
+            for (span, step) in chunk {
+                self.out.at(span);
+                self.simple(step);
+                end = span;
+            }
+            self.out.close(end);
+        }
+        function
+    }
+}

@@ -1,0 +1,284 @@
+//! Estimates the time and the stack that code needs, to place polls and stack tests only where they matter.
+//!
+//! Between two polls a task does a bounded amount of work, and between two stack tests it uses a bounded amount
+//! of stack, which the runtime keeps in reserve.
+
+use super::calls::{Callee, Calls};
+use super::ranges::Ranges;
+use crate::attributes::Context;
+use crate::symbols::SymbolId;
+use crate::syntax::ast::*;
+use crate::types::{LONGEST_STRING, Type};
+use crate::visit::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The work, in expression nodes, that a loop or a callee may do without a poll: a few microseconds.
+const MOST_WORK: u64 = 16_384;
+/// A pass that does more work than this hardly notices a poll.
+const LIGHT_PASS: u64 = 48;
+/// The work of one call into the runtime.
+const RUNTIME_CALL: u64 = 256;
+/// The stack that a chain of calls may use without a test.
+const MOST_UNTESTED_BYTES: u64 = 8 << 10;
+
+/// How a loop lets other tasks in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Polling {
+    /// It ends soon enough.
+    Never,
+    EveryPass,
+    /// After so many passes, which leaves an inner loop without a call.
+    Every(u64),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    work: u64,
+    /// The bytes of its own frame and of the untested calls below it.
+    stack: u64,
+    /// Its expression nodes and statements.
+    size: u64,
+    tests_own_frame: bool,
+}
+
+/// The side table of polls and stack tests.
+#[derive(Default)]
+pub struct Effort {
+    of_routine: FxHashMap<SymbolId, Cost>,
+    of_loop: FxHashMap<NodeId, Polling>,
+    tested_statements: FxHashSet<NodeId>,
+    recursive: FxHashSet<SymbolId>,
+    called_repeatedly: FxHashSet<SymbolId>,
+}
+
+impl Effort {
+    pub(super) fn estimate(cx: &Context, calls: &Calls, ranges: &Ranges) -> Effort {
+        let routines: FxHashMap<_, _> =
+            cx.module.routines().filter_map(|it| Some((cx.symbols.id_of(&it.name)?, it))).collect();
+        let with_handlers: FxHashSet<_> = cx
+            .index
+            .statements
+            .iter()
+            .filter(|it| matches!(it.statement.kind, StatementKind::On(_)))
+            .map(|it| it.routine.name.id)
+            .collect();
+        let mut effort = Effort::default();
+        for group in &calls.groups {
+            let mut costs = Vec::new();
+            for (id, routine) in group.iter().filter_map(|id| Some((*id, routines.get(id)?))) {
+                let has_handlers = with_handlers.contains(&routine.name.id);
+                let mut estimate = Estimate {
+                    cx,
+                    calls,
+                    ranges,
+                    effort: &mut effort,
+                    has_handlers,
+                    state: State::default(),
+                };
+                costs.push((id, estimate.routine(routine)));
+            }
+            effort.of_routine.extend(costs);
+        }
+        // What a repeated procedure calls is repeated too. Callers come last among the groups.
+        for id in calls.groups.iter().rev().flatten() {
+            if effort.called_repeatedly.contains(id) || effort.recursive.contains(id) {
+                effort.called_repeatedly.extend(calls.callees(*id));
+            }
+        }
+        effort
+    }
+
+    pub fn polling(&self, repetition: &Statement) -> Polling {
+        self.of_loop.get(&repetition.id).copied().unwrap_or(Polling::EveryPass)
+    }
+
+    /// Whether a test of the stack, which also polls, must come before the calls of `statement`.
+    pub fn needs_test(&self, statement: &Statement) -> bool {
+        self.tested_statements.contains(&statement.id)
+    }
+
+    /// The bytes of stack that a routine needs until the next test.
+    pub fn stack(&self, routine: SymbolId) -> u64 {
+        self.cost(routine).stack
+    }
+
+    /// Whether a procedure must test the stack before its frame exists.
+    pub fn tests_own_frame(&self, routine: SymbolId) -> bool {
+        self.cost(routine).tests_own_frame
+    }
+
+    /// A measure of how much C++ a routine becomes.
+    pub fn size(&self, routine: SymbolId) -> u64 {
+        self.cost(routine).size
+    }
+
+    pub fn is_recursive(&self, routine: SymbolId) -> bool {
+        self.recursive.contains(&routine)
+    }
+
+    /// Whether a loop or a recursion of this module leads to the procedure.
+    pub fn is_called_repeatedly(&self, routine: SymbolId) -> bool {
+        self.called_repeatedly.contains(&routine)
+    }
+
+    fn cost(&self, routine: SymbolId) -> Cost {
+        self.of_routine.get(&routine).copied().unwrap_or_default()
+    }
+}
+
+#[derive(Default)]
+struct State {
+    cost: Cost,
+    deepest_callee: u64,
+    polls: u64,
+    loops_around: u32,
+    /// Whether every path to here has passed a stack test.
+    is_tested: bool,
+}
+
+struct Estimate<'a> {
+    cx: &'a Context<'a>,
+    calls: &'a Calls,
+    ranges: &'a Ranges,
+    effort: &'a mut Effort,
+    has_handlers: bool,
+    state: State,
+}
+
+impl<'a> Estimate<'a> {
+    fn routine(&mut self, routine: &'a Routine) -> Cost {
+        routine.signature().iter().for_each(|signature| walk_signature(self, signature));
+        let declarations_call = self.note_calls(routine.name.id);
+        self.visit_body(&routine.body);
+        let Cost { work, stack, size, .. } = self.state.cost;
+        let stack = stack + 8 * size + 64 + self.state.deepest_callee;
+        Cost { work, stack, size, tests_own_frame: stack > MOST_UNTESTED_BYTES || declarations_call }
+    }
+
+    /// Accounts for the calls at `place`, and tells whether they need a test before them.
+    fn note_calls(&mut self, place: NodeId) -> bool {
+        let mut needs_test = false;
+        for callee in self.calls.made_by(place) {
+            let Callee::Own(id) = callee else {
+                // Nothing bounds the work of such a call, so each one polls.
+                needs_test = true;
+                continue;
+            };
+            if self.state.loops_around > 0 {
+                self.effort.called_repeatedly.insert(*id);
+            }
+            // A callee without a cost yet belongs to the group being estimated.
+            let Some(cost) = self.effort.of_routine.get(id) else {
+                self.effort.recursive.insert(*id);
+                needs_test |= !self.state.is_tested;
+                continue;
+            };
+            needs_test |= cost.work > MOST_WORK;
+            self.state.cost.work += if cost.work > MOST_WORK { 0 } else { cost.work };
+            self.state.deepest_callee =
+                self.state.deepest_callee.max(if cost.tests_own_frame { 0 } else { cost.stack });
+        }
+        needs_test
+    }
+
+    fn repetition(&mut self, statement: &'a Statement, it: &'a Loop, before: (u64, u64)) {
+        self.state.loops_around += 1;
+        walk_statement(self, statement);
+        self.state.loops_around -= 1;
+        let (work, polls) = before;
+        let pass = self.state.cost.work - work;
+        let (counter, by) = (self.ranges.counter(it), self.ranges.or_one(&it.by));
+        let least_step = if by.contains(0) { 1 } else { by.low.abs().min(by.high.abs()) };
+        let passes = u64::try_from((counter.high - counter.low) / least_step + 1).unwrap_or(u64::MAX);
+        let polling = match &it.to {
+            Some(_) if passes.saturating_mul(pass) <= MOST_WORK => Polling::Never,
+            Some(_)
+                if pass <= LIGHT_PASS
+                    && polls == self.state.polls
+                    && !by.contains(0)
+                    && by.fits(31)
+                    && counter.fits(62) =>
+            {
+                Polling::Every((MOST_WORK / pass).next_power_of_two())
+            }
+            _ => Polling::EveryPass,
+        };
+        match polling {
+            Polling::Never => self.state.cost.work = work + passes * pass,
+            _ => self.state.polls += 1,
+        }
+        self.effort.of_loop.insert(statement.id, polling);
+    }
+
+    fn add_bytes(&mut self, bytes: u64) {
+        self.state.cost.stack += bytes;
+        self.state.cost.work += bytes / 16;
+    }
+}
+
+impl<'a> Visitor<'a> for Estimate<'a> {
+    fn visit_typed(&mut self, typed: &'a Typed) {
+        for ty in typed
+            .names
+            .iter()
+            .filter_map(|name| self.cx.symbols.id_of(name))
+            .map(|id| &self.cx.types.of_symbol(id).ty)
+        {
+            self.add_bytes(self.cx.types.size_of(ty));
+        }
+    }
+
+    fn visit_statement(&mut self, statement: &'a Statement) {
+        let before = (self.state.cost.work, self.state.polls);
+        // A jump, or a handler that resumes, can pass a test by.
+        self.state.is_tested &= statement.labels.is_empty() && !self.has_handlers;
+        self.state.loops_around += u32::from(matches!(statement.kind, StatementKind::Loop(_)));
+        if self.note_calls(statement.id) {
+            self.effort.tested_statements.insert(statement.id);
+            self.state.is_tested = true;
+            self.state.polls += 1;
+        }
+        self.state.loops_around -= u32::from(matches!(statement.kind, StatementKind::Loop(_)));
+        self.state.cost.size += 2;
+        self.state.cost.work += match statement.kind {
+            StatementKind::Transfer(_)
+            | StatementKind::OpenClose(_)
+            | StatementKind::Tasking(_)
+            | StatementKind::Cpp(_) => RUNTIME_CALL,
+            _ => 1,
+        };
+        let is_tested = self.state.is_tested;
+        match &statement.kind {
+            StatementKind::Loop(it) => self.repetition(statement, it, before),
+            StatementKind::If(it) => self.visit_expr(&it.condition),
+            StatementKind::Case(case) => self.visit_expr(&case.selector),
+            _ => walk_statement(self, statement),
+        }
+        let mut stays_tested = is_tested;
+        for branch in statement.branches() {
+            self.state.is_tested = is_tested;
+            walk_statements(self, branch);
+            stays_tested &= self.state.is_tested;
+        }
+        self.state.is_tested = stays_tested;
+    }
+
+    fn visit_expr(&mut self, expr: &'a Expr) {
+        self.state.cost.size += 1;
+        self.state.cost.work += 1;
+        match self.cx.ty(expr) {
+            // The generator may copy any such value into a temporary.
+            ty @ (Type::Char(_) | Type::Struct(_)) => self.add_bytes(self.cx.types.size_of(ty)),
+            Type::AnyChar => self.state.cost.stack += u64::from(LONGEST_STRING),
+            _ => {}
+        }
+        if let Some(ty @ Type::Char(_)) = self.cx.types.receiver(expr) {
+            self.add_bytes(self.cx.types.size_of(ty));
+        }
+        match &expr.kind {
+            // Only the part is copied, not the variable that holds it.
+            ExprKind::Component { base, .. } if self.cx.types.of(base).is_object() => walk_expr(self, base),
+            _ => walk_expr(self, expr),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Side tables that let the generator leave out work: which checks cannot fail, where a task must poll, and
+//! where the stack needs a test. They are computed only for modules without errors.
+
+mod calls;
+mod effort;
+mod escapes;
+mod ranges;
+
+pub use calls::Calls;
+pub use effort::{Effort, Polling};
+pub use ranges::{Interval, Ranges};
+
+use crate::attributes::Context;
+use crate::symbols::SymbolId;
+use rustc_hash::FxHashSet;
+
+/// What is known about a module beyond its types.
+pub struct Facts {
+    /// The variables that something other than an assignment to their name can change.
+    pub escaping: FxHashSet<SymbolId>,
+    pub ranges: Ranges,
+    pub calls: Calls,
+    pub effort: Effort,
+}
+
+impl Facts {
+    /// Without `proves_ranges` nothing is known about any value but a constant, so every check stays.
+    pub fn compute(cx: &Context, proves_ranges: bool) -> Facts {
+        let escaping = escapes::find(cx);
+        let ranges = if proves_ranges { Ranges::compute(cx, &escaping) } else { Ranges::of_constants(cx) };
+        let calls = Calls::find(cx);
+        let effort = Effort::estimate(cx, &calls, &ranges);
+        Facts { escaping, ranges, calls, effort }
+    }
+}

@@ -1,0 +1,69 @@
+// The header that generated code includes.
+#pragma once
+
+#include "../pearl.hpp"
+#include "values.hpp"
+
+namespace rt = pearlrt;
+
+#define PEARL_TEXT_OF(number) #number
+#define PEARL_LINE_TEXT(line) PEARL_TEXT_OF(line)
+
+/// The PEARL position that the `#line` directives give this place.
+#define HERE __FILE__ ":" PEARL_LINE_TEXT(__LINE__)
+
+// These warnings would judge the PEARL program, which may leave a variable unused, compare one with itself
+// or recurse without end. The PEARL compiler has had its say on that.
+#pragma GCC diagnostic ignored "-Wpragmas"
+#pragma GCC diagnostic ignored "-Wunknown-warning-option"
+#pragma GCC diagnostic ignored "-Wunused-variable"
+#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#pragma GCC diagnostic ignored "-Wunused-but-set-parameter"
+#pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic ignored "-Wunneeded-internal-declaration"
+#pragma GCC diagnostic ignored "-Wunused-label"
+#pragma GCC diagnostic ignored "-Wtautological-compare"
+#pragma GCC diagnostic ignored "-Wtype-limits"
+#pragma GCC diagnostic ignored "-Wself-assign"
+#pragma GCC diagnostic ignored "-Winfinite-recursion"
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#pragma GCC diagnostic ignored "-Wreturn-local-addr"
+#pragma GCC diagnostic ignored "-Wvla-cxx-extension"
+
+namespace pearlrt {
+
+/// `DATE`
+inline Char<10> today() {
+    Char<10> text;
+    date(text.data);
+    return text;
+}
+
+/// The elements `first` to `last` of a row. An empty slice is reported when its turn comes.
+template <class Element>
+inline Item slice(Element* row, const Type* type, Bounds bounds, int64_t first, int64_t last, Site site) {
+    if (last < first)
+        return {row, type, 0};
+    const int64_t start = index(first, bounds, site);
+    return {row + start, type, index(last, bounds, site) - start + 1};
+}
+
+/// The string is the text of a variable.
+inline void convertTo(Text string, const Item* items, size_t itemCount, const Entry* list, size_t entries,
+                      Site site) {
+    convertTo(const_cast<char*>(string.data), string.length, items, itemCount, list, entries, site);
+}
+
+inline void convertFrom(Text string, const Item* items, size_t itemCount, const Entry* list, size_t entries,
+                        Site site) {
+    convertFrom(string.data, string.length, items, itemCount, list, entries, site);
+}
+
+/// A variable as inserted C++ sees it (2.7): `_v.x` is the number or the pointer.
+template <class Value>
+struct [[gnu::may_alias]] Cell {
+    Value x;
+};
+
+} // namespace pearlrt
