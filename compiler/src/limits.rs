@@ -27,6 +27,9 @@ pub const MACRO_TOKENS: usize = 2_000_000;
 /// The syntax errors after which the rest of a file is left unread.
 pub const SYNTAX_ERRORS: usize = 200;
 
+/// The messages that one run shows.
+pub const MESSAGES: usize = 1_000;
+
 /// The size of one variable or type.
 pub const OBJECT_BYTES: u64 = 1 << 30;
 

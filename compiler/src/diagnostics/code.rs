@@ -20,6 +20,19 @@ macro_rules! codes {
     };
 }
 
+impl std::str::FromStr for Code {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Code::ALL.iter().copied().find(|code| code.name() == name).ok_or_else(|| {
+            match super::nearest(name, Code::ALL.iter().map(|code| code.name())) {
+                Some(near) => format!("no message has the code `{name}`; did you mean `{near}`?"),
+                None => format!("no message has the code `{name}`; `smallpearl explain` lists the codes"),
+            }
+        })
+    }
+}
+
 codes! {
     // Source text, preprocessor and syntax
     UnexpectedToken = "unexpected-token",

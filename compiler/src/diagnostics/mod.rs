@@ -1,9 +1,12 @@
 //! Messages as data, and the [`ErrorStack`] that gathers them.
 
 mod code;
+mod policy;
+pub mod render;
 mod suggest;
 
 pub use code::Code;
+pub use policy::{WarningFlag, WarningPolicy};
 pub use suggest::nearest;
 
 use crate::source::Span;
@@ -14,6 +17,21 @@ pub enum Severity {
     Error,
     Warning,
     Note,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "note",
+        }
+    }
+}
+
+/// Whether one of `diagnostics` stops the translation.
+pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
 }
 
 /// Another place that matters to a message.
@@ -99,7 +117,7 @@ impl ErrorStack {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+        has_errors(&self.diagnostics)
     }
 
     /// The messages in the order of the source, whatever order the passes ran in. Each stands once.

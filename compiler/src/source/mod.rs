@@ -105,6 +105,11 @@ impl SourceFile {
     }
 }
 
+/// Source text as one character for each column. A byte that is no UTF-8 is shown as in Latin-1.
+pub fn characters(bytes: &[u8]) -> impl Iterator<Item = char> {
+    bytes.utf8_chunks().flat_map(|it| it.valid().chars().chain(it.invalid().iter().copied().map(char::from)))
+}
+
 /// Every file of one run, included ones too.
 #[derive(Debug, Default)]
 pub struct SourceMap {
@@ -140,6 +145,12 @@ impl SourceMap {
     /// Where `span` starts.
     pub fn position(&self, span: Span) -> Position {
         self.file(span.file).position(span.start)
+    }
+
+    /// `path:line:column` of the start of `span`.
+    pub fn place(&self, span: Span) -> String {
+        let Position { line, column } = self.position(span);
+        format!("{}:{line}:{column}", self.file(span.file).path.display())
     }
 
     /// The `#INCLUDE` directives that led to `file`, from the innermost outwards.
