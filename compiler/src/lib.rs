@@ -24,3 +24,7 @@ pub mod types;
 // The back end.
 pub mod codegen;
 pub mod facts;
+
+// The edge: files, processes and commands.
+pub mod cli;
+pub mod driver;

@@ -1,0 +1,25 @@
+//! `smallpearl check`
+
+use super::status;
+use crate::cli::arguments::Analysis;
+use crate::driver::Result;
+use crate::link::Extent;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Report the mistakes in and between modules, without building
+#[derive(clap::Args)]
+pub struct Check {
+    /// PEARL sources, and objects from `build -c`
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    analysis: Analysis,
+}
+
+impl Check {
+    pub fn run(self) -> Result<ExitCode> {
+        Ok(status(self.analysis.load(&self.files, Extent::Partial)?.is_some()))
+    }
+}

@@ -1,0 +1,48 @@
+//! `smallpearl compile`
+
+use crate::cli::arguments::{Analysis, Optimization};
+use crate::cli::report;
+use crate::driver::{Permissions, Result, check_output, require_pearl, write_output};
+use crate::link::Extent;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Translate a source to C++, which `g++ OUT.cpp $(smallpearl flags)` turns into a program
+#[derive(clap::Args)]
+pub struct Compile {
+    /// A PEARL source
+    file: PathBuf,
+
+    /// Where to write the C++; `-` is stdout [default: the source's name with `.cpp`]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Append the module's interface, so that `smallpearl build` takes the C++ or its object
+    #[arg(long)]
+    interface: bool,
+
+    #[command(flatten)]
+    optimization: Optimization,
+    #[command(flatten)]
+    analysis: Analysis,
+}
+
+impl Compile {
+    pub fn run(self) -> Result<ExitCode> {
+        require_pearl(&self.file)?;
+        let output = self.output.unwrap_or_else(|| self.file.with_extension("cpp"));
+        let Some(program) = self.analysis.load(&[self.file], Extent::Separate)? else {
+            return Ok(ExitCode::FAILURE);
+        };
+        let optimize = self.optimization.is_on();
+        let cpp =
+            if self.interface { program.to_cpp_with_interface(optimize) } else { program.to_cpp(optimize) };
+        if output.as_os_str() == "-" {
+            report::print(cpp)?;
+        } else {
+            check_output(&output, program.files())?;
+            write_output(&output, cpp.as_bytes(), Permissions::Data)?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

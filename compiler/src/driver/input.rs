@@ -1,0 +1,66 @@
+//! The kinds of files that a command line may name.
+
+use super::{Error, Result};
+use crate::syntax::FileReader;
+use object::Object;
+use std::io::ErrorKind;
+use std::path::Path;
+
+/// What a file holds, by its extension in either case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputKind {
+    /// Whatever is none of the others.
+    Pearl,
+    Cpp,
+    C,
+    Object,
+    Library,
+}
+
+impl InputKind {
+    pub fn of(path: &Path) -> InputKind {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("cpp" | "cc" | "cxx" | "c++") => InputKind::Cpp,
+            Some("c") => InputKind::C,
+            Some("o") => InputKind::Object,
+            Some("a" | "so") => InputKind::Library,
+            _ => InputKind::Pearl,
+        }
+    }
+}
+
+/// Refuses a file whose name says that it is no PEARL source.
+pub fn require_pearl(path: &Path) -> Result<()> {
+    match InputKind::of(path) {
+        InputKind::Pearl => Ok(()),
+        _ => Err(Error::new(format!("`{}` is not a PEARL source", path.display()), "name a `.prl` file")),
+    }
+}
+
+/// The bytes of a PEARL source that the user has named.
+pub fn read_source(path: &Path) -> Result<Vec<u8>> {
+    FileReader::default().read(path).map_err(|error| unreadable(path, error))
+}
+
+pub(super) fn unreadable(path: &Path, error: std::io::Error) -> Error {
+    let with_extension = path.with_added_extension("prl");
+    let help = match error.kind() {
+        ErrorKind::IsADirectory => {
+            return Error::new(
+                format!("`{}` is a folder, not a source file", path.display()),
+                format!("name the files in it, as in `{}`", path.join("*.prl").display()),
+            );
+        }
+        ErrorKind::NotFound if with_extension.is_file() => {
+            format!("did you mean `{}`?", with_extension.display())
+        }
+        ErrorKind::NotFound => "check the name, and the folder that you are in".to_owned(),
+        _ => return Error::io("read", path)(error),
+    };
+    Error::new(Error::io("read", path)(error).to_string(), help)
+}
+
+/// The machine that an ELF file is made for.
+pub(super) fn architecture(bytes: &[u8]) -> Option<object::Architecture> {
+    object::File::parse(bytes).ok().map(|file| file.architecture())
+}
