@@ -1,0 +1,12 @@
+//! Runs `smallpearl` and `prl` as a user would.
+//!
+//! The tests in `tools` need programs beyond Rust and g++, and run with `--ignored`.
+
+mod build;
+mod cache;
+mod commands;
+mod files;
+mod objects;
+mod prl;
+mod support;
+mod tools;
