@@ -262,6 +262,9 @@ fn includes_foreign_header(line: &str) -> bool {
 fn rejection(job: &Job, output: String) -> Error {
     let text = |what: &str, path: &Path| format!("the C++ compiler rejects {what}`{}`", path.display());
     match job {
+        _ if !output.contains("error: ") => {
+            Error::plain(format!("the C++ compiler has failed\n{}", output.trim_end()))
+        }
         Job::Written(other) => Error::Rejected { text: text("", &other.path), output },
         Job::Generated { source, has_insertions: true, .. } => {
             Error::Rejected { text: text("the C++ that is inserted in ", source), output }

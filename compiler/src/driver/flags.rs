@@ -13,7 +13,7 @@ const SANITIZERS: &[&str] = &["-fsanitize=address,undefined", "-fno-sanitize-rec
 const SANITIZED: &[&str] = &["-O1", "-g", "-fno-omit-frame-pointer", "-fsanitize-address-use-after-scope"];
 
 /// Faster linkers than the default one, each with the program that it needs. The first that works is taken.
-pub const LINKERS: &[(&str, &str)] = &[("-fuse-ld=mold", "ld.mold"), ("-fuse-ld=gold", "ld.gold")];
+pub const LINKERS: &[(&str, &str)] = &[("-fuse-ld=gold", "ld.gold")];
 
 /// For generated code and the user's C++ sources.
 pub fn program(settings: &Settings) -> Vec<&'static str> {

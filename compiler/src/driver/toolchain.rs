@@ -85,7 +85,8 @@ impl Toolchain {
         if self.verbose {
             eprintln!("{name} {}", shell_words(command.get_args()));
         }
-        let ended = command.stdin(Stdio::null()).output();
+        // Failures are told apart by their English words.
+        let ended = command.env("LANGUAGE", "C").stdin(Stdio::null()).output();
         let ended =
             ended.map_err(|error| Error::plain(format!("cannot run `{name}`: {}", reason(&error))))?;
         let output = String::from_utf8_lossy(&[ended.stdout, ended.stderr].concat()).into_owned();

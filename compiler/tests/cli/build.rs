@@ -7,7 +7,9 @@ use std::fs;
 fn compile_and_plain_gxx_give_a_program() {
     let folder = Folder::new();
     folder.write("a.prl", printing("hello"));
-    folder.shell("smallpearl compile a.prl -o out.cpp && g++ out.cpp $(smallpearl flags) && ./a.out").prints("hello\n");
+    folder
+        .shell("smallpearl compile a.prl -o out.cpp && g++ out.cpp $(smallpearl flags) && ./a.out")
+        .prints("hello\n");
 }
 
 #[test]
@@ -18,7 +20,10 @@ fn hello_is_small_and_needs_only_the_standard_libraries() {
     assert!(fs::metadata(folder.path("d/a")).unwrap().len() <= 300_000);
     let dynamic = folder.shell("readelf -d d/a | grep NEEDED");
     let standard = ["[libc.", "[libm.", "[libstdc++.", "[libgcc_s.", "[libpthread.", "[ld-linux"];
-    assert!(dynamic.is(0).stdout.lines().all(|line| standard.iter().any(|it| line.contains(it))), "{dynamic:?}");
+    assert!(
+        dynamic.is(0).stdout.lines().all(|line| standard.iter().any(|it| line.contains(it))),
+        "{dynamic:?}"
+    );
 }
 
 #[test]
@@ -70,26 +75,39 @@ fn a_missing_or_unfit_compiler_is_named() {
     folder.smallpearl("compile a.prl").is(0);
     folder.set("CXX", "g++ -fno-such-flag").smallpearl("build a.prl").is(2).says("-fno-such-flag");
     let foreign = if cfg!(target_arch = "aarch64") { "x86_64" } else { "aarch64" };
-    folder.set("CXX", "g++").smallpearl(&format!("build a.prl --target {foreign}")).is(2).says("does not make code");
+    folder
+        .set("CXX", "g++")
+        .smallpearl(&format!("build a.prl --target {foreign}"))
+        .is(2)
+        .says("does not make code");
 }
 
 #[test]
 fn rejected_generated_code_is_called_a_bug() {
     let mut folder = Folder::new();
     // Under the name of a launcher, the script shares the runtime of the plain compiler.
-    let launcher = folder.script("ccache", "case \"$*\" in */files/*.cpp*) echo 'error: no' >&2; exit 1; esac; exec \"$@\"");
+    let launcher = folder
+        .script("ccache", "case \"$*\" in */files/*.cpp*) echo 'error: no' >&2; exit 1; esac; exec \"$@\"");
     folder.set("CXX", format!("{} g++", launcher.display()));
     folder.write("a.prl", printing(&folder.unique()));
     folder.smallpearl("build a.prl").is(2).says("error: no").says("a bug in smallpearl");
+    folder.script("ccache", "echo 'no server answers' >&2; exit 1");
+    let outcome = folder.smallpearl("build a.prl");
+    assert!(!outcome.is(2).says("no server answers").stderr.contains("bug"));
 }
 
 #[test]
 fn sources_objects_and_libraries_are_linked_in() {
     let folder = Folder::new();
     let call = r#"__cpp__("printf(\"%d\n\", one() + ten() + hundred() + thousand() + OFFSET);");"#;
-    folder.write("d/a.prl", program(call).replace("SYSTEM;\n", "__cpp__(\"#include \\\"a.hpp\\\"\");\nSYSTEM;\n"));
+    folder.write(
+        "d/a.prl",
+        program(call).replace("SYSTEM;\n", "__cpp__(\"#include \\\"a.hpp\\\"\");\nSYSTEM;\n"),
+    );
     folder.write("d/a.hpp", "int one(), hundred(), thousand();\nextern \"C\" int ten();\n#define OFFSET 0\n");
-    folder.write("one.cpp", "int one() { return 1; }").write("ten.c", "int ten(void) { int class = 10; return class; }");
+    folder
+        .write("one.cpp", "int one() { return 1; }")
+        .write("ten.c", "int ten(void) { int class = 10; return class; }");
     folder.write("h.cpp", "int hundred() { return 100; }").write("t.cpp", "int thousand() { return 1000; }");
     folder.shell("g++ -c h.cpp t.cpp && mkdir lib && ar rcs lib/libt.a t.o").is(0);
     folder.smallpearl("run d/a.prl one.cpp ten.c h.o -Llib -lt").prints("1111\n");

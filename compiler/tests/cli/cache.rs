@@ -31,7 +31,8 @@ fn twenty_builds_at_once_make_the_runtime_once() {
     }
     let outcomes: Vec<_> = thread::scope(|scope| {
         let folder = &folder;
-        let build = |it| scope.spawn(move || folder.smallpearl(&format!("build -v {}.prl -o out{it}", it % 4)));
+        let build =
+            |it| scope.spawn(move || folder.smallpearl(&format!("build -v {}.prl -o out{it}", it % 4)));
         let builds: Vec<_> = (0..20).map(build).collect();
         builds.into_iter().map(|build| build.join().unwrap()).collect()
     });
@@ -48,7 +49,8 @@ fn a_killed_build_breaks_nothing() {
         let text = format!("killed after {milliseconds}");
         folder.write("a.prl", printing(&text)).write("a", "old");
         let mut command = folder.command(SMALLPEARL);
-        let mut build = command.args(["build", "a.prl"]).stderr(Stdio::null()).process_group(0).spawn().unwrap();
+        let mut build =
+            command.args(["build", "a.prl"]).stderr(Stdio::null()).process_group(0).spawn().unwrap();
         thread::sleep(Duration::from_millis(milliseconds));
         if with_children {
             _ = kill_process_group(Pid::from_child(&build), Signal::KILL);
@@ -94,7 +96,9 @@ fn without_a_usable_home_a_private_folder_serves() {
     let (tmp, file) = (folder.path("my tmp"), folder.path("my tmp/file"));
     folder.set("TMPDIR", &tmp).unset("SMALLPEARL_CACHE").unset("XDG_CACHE_HOME").unset("HOME");
     folder.smallpearl("run a.prl").prints("x\n");
-    folder.shell(r#"smallpearl compile a.prl && eval "g++ a.cpp $(smallpearl flags)" && ./a.out"#).prints("x\n");
+    folder
+        .shell(r#"smallpearl compile a.prl && eval "g++ a.cpp $(smallpearl flags)" && ./a.out"#)
+        .prints("x\n");
     folder.set("HOME", &file).prl("-r a.prl").prints("x\n");
     folder.set("SMALLPEARL_CACHE", &file).smallpearl("cache").is(0).shows("my tmp/smallpearl-");
     folder.shell("chmod 777 'my tmp'/smallpearl-*").is(0);

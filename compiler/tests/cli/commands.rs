@@ -27,9 +27,9 @@ fn check_leaves_missing_modules_to_build() {
 #[test]
 fn macro_options_act_in_their_order() {
     let folder = Folder::new();
-    folder.write("a.prl", "#IFDEF X\nyes X\n#ELSE\nno\n#FIN\n");
-    folder.smallpearl("dump preprocessed a.prl -DX=1 -UX").prints("no\n");
-    folder.smallpearl("dump preprocessed a.prl -U X -D X=2").prints("yes 2\n");
+    folder.write("a.prl", "#IFDEF N\nyes N\n#ELSE\nno\n#FIN\n");
+    folder.smallpearl("dump preprocessed a.prl -DN=1 -UN").prints("no\n");
+    folder.smallpearl("dump preprocessed a.prl -U N -D N=2").prints("yes 2\n");
 }
 
 #[test]
@@ -56,7 +56,10 @@ fn new_writes_a_program_that_runs() {
 fn the_command_describes_itself() {
     let folder = Folder::new();
     folder.smallpearl("--version").prints(concat!("smallpearl ", env!("CARGO_PKG_VERSION"), "\n"));
-    folder.shell("smallpearl completions bash >script && bash -c '. ./script; complete -p'").is(0).shows("smallpearl");
+    folder
+        .shell("smallpearl completions bash >script && bash -c '. ./script; complete -p'")
+        .is(0)
+        .shows("smallpearl");
     folder.smallpearl("man").is(0).shows(".TH smallpearl 1");
     folder.smallpearl("man pages").is(0);
     assert!(folder.read("pages/smallpearl-build.1").contains("sanitize"));

@@ -6,7 +6,8 @@ use std::os::unix::ffi::OsStrExt;
 
 /// `text` as editors save it.
 fn variants(text: &str) -> Vec<(&'static str, Vec<u8>)> {
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect();
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect();
     vec![
         ("CR LF", text.replace('\n', "\r\n").into()),
         ("CR", text.replace('\n', "\r").into()),
@@ -64,7 +65,9 @@ fn any_path_stays_a_path() {
     ];
     for name in names.map(OsStr::from_bytes) {
         let path = std::path::Path::new(name);
-        let with = |words: &[&'static str], last| words.iter().map(OsStr::new).chain([last]).collect::<Vec<_>>();
+        let with = |words: &[&'static str], last| {
+            words.iter().copied().map(OsStr::new).chain([last]).collect::<Vec<_>>()
+        };
         let object = path.with_extension("o");
         folder.write(name, program(r#"PUT 'x' TO out BY A, SKIP; __cpp__("(void)0;");"#));
         folder.run(SMALLPEARL, &with(&["check", "--"], name)).is(0);
@@ -90,7 +93,12 @@ fn what_is_no_program_gets_one_message() {
     let folder = Folder::new();
     folder.write("empty.prl", "").write("binary.prl", b"\x7fELF\x02\x01\x01\0\0\0").write("folder.prl/x", "");
     folder.write("umlaut.prl", printing("x").replace("start:", "größe:"));
-    let cases = [("empty", 1, "is empty"), ("binary", 1, "binary file"), ("folder", 2, "is a folder"), ("umlaut", 1, "ö")];
+    let cases = [
+        ("empty", 1, "is empty"),
+        ("binary", 1, "binary file"),
+        ("folder", 2, "is a folder"),
+        ("umlaut", 1, "ö"),
+    ];
     for (name, status, cause) in cases {
         for command in ["check", "build"] {
             let outcome = folder.smallpearl(&format!("{command} --message-format=short {name}.prl"));

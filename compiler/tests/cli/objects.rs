@@ -24,9 +24,11 @@ fn objects_give_the_messages_of_their_sources() {
     folder.edit("plant.prl", "TASK MAIN", "TASK");
     folder.smallpearl("build -c plant.prl tank.prl report.prl").is(0);
     for format in ["human", "short"] {
-        let from_sources = folder.smallpearl(&format!("build --message-format={format} plant.prl tank.prl report.prl"));
+        let from_sources =
+            folder.smallpearl(&format!("build --message-format={format} plant.prl tank.prl report.prl"));
         from_sources.is(1).says("spc.inc:2:14").says("tank.prl:7:9").says("no `MAIN` task");
-        let from_objects = folder.smallpearl(&format!("build --message-format={format} plant.o tank.o report.o"));
+        let from_objects =
+            folder.smallpearl(&format!("build --message-format={format} plant.o tank.o report.o"));
         assert_eq!(from_objects.is(1).stderr, from_sources.stderr);
     }
 }
@@ -60,7 +62,10 @@ fn stale_and_foreign_objects_are_refused() {
 
     folder.smallpearl("compile tank.prl").is(0);
     folder.smallpearl("build plant.prl report.prl tank.cpp").is(2).says("--interface");
-    folder.write("old.prl", "MODULE(old); PROBLEM; MODEND;").smallpearl("build -c --std=pearl90 old.prl").is(0);
+    folder
+        .write("old.prl", "MODULE(old); PROBLEM; MODEND;")
+        .smallpearl("build -c --std=pearl90 old.prl")
+        .is(0);
     folder.smallpearl("build plant.prl old.o").is(2).says("different standards");
 }
 

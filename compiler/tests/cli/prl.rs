@@ -5,7 +5,10 @@ use crate::support::*;
 #[test]
 fn results_get_the_usual_names() {
     let folder = Folder::with_example();
-    folder.write("d/x.prl", printing("x")).prl("-b linux -noSDD -nosys -i dev -std=OpenPEARL d/x.prl").prints("");
+    folder
+        .write("d/x.prl", printing("x"))
+        .prl("-b linux -noSDD -nosys -i dev -std=OpenPEARL d/x.prl")
+        .prints("");
     folder.start("d/x").prints("x\n");
     folder.shell("ls d").prints("x\nx.prl\n");
     folder.prl("-keep d/x.prl -o named").is(0);
@@ -30,9 +33,9 @@ fn the_status_of_a_run_is_not_passed_on() {
 #[test]
 fn preprocessor_flags_come_from_the_environment_first() {
     let mut folder = Folder::new();
-    folder.write("a.prl", "#INCLUDE b.inc\n").write("inc/b.inc", "A B\n");
-    folder.set("PRLFLAGS", "-I inc -D A=1 -D 'B=2 + 3'").prl("-E a.prl").prints("1 2 + 3\n");
-    folder.prl("-E -U A a.prl").prints("A 2 + 3\n");
+    folder.write("a.prl", "#INCLUDE b.inc\n").write("inc/b.inc", "m n\n");
+    folder.set("PRLFLAGS", "-I inc -D m=1 -D 'n=2 + 3'").prl("-E a.prl").prints("1 2 + 3\n");
+    folder.prl("-E -U m a.prl").prints("m 2 + 3\n");
     assert!(!folder.has("a"));
     folder.prl("-nopp a.prl").is(255);
 }
@@ -42,7 +45,7 @@ fn a_message_has_its_line_and_a_caret() {
     let folder = Folder::new();
     let outcome = folder.write("a.prl", program("levle := 1;")).prl("a.prl");
     outcome.is(255).says("a.prl:9:9: error: ").says("\n        levle := 1;\n        ^\n");
-    assert_eq!(outcome.stdout, "1 error, 0 warnings\n");
+    assert_eq!(outcome.stdout, "1 error, no warnings\n");
 }
 
 #[test]
@@ -54,7 +57,9 @@ fn failures_have_the_usual_statuses() {
     for words in ["absent.prl", "bare", "Makefile a.prl"] {
         folder.prl(words).is(255).says("error: ");
     }
-    for words in ["", "-x a.prl", "-b dos a.prl", "-c -r a.prl", "a.prl -o", "plant.prl", "device.prl", "cpp.prl"] {
+    for words in
+        ["", "-x a.prl", "-b dos a.prl", "-c -r a.prl", "a.prl -o", "plant.prl", "device.prl", "cpp.prl"]
+    {
         folder.prl(words).is(1).says("error: ");
     }
     folder.prl("-h").is(1).shows("usage: prl");

@@ -55,7 +55,11 @@ impl Folder {
             folder.write(name, fs::read(example.join(name)).unwrap());
         }
         for name in ["plant.prl", "tank.prl", "report.prl"] {
-            folder.edit(name, "MODEND;", &format!("DCL unique CHAR(20) INIT('{}'); MODEND;", folder.unique()));
+            folder.edit(
+                name,
+                "MODEND;",
+                &format!("DCL unique CHAR(20) INIT('{}'); MODEND;", folder.unique()),
+            );
         }
         folder
     }
@@ -109,8 +113,13 @@ impl Folder {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         let tools = Path::new(SMALLPEARL).parent().unwrap().to_owned();
-        let path = env::join_paths([tools].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())));
-        command.current_dir(&self.root).stdin(Stdio::null()).env("PATH", path.unwrap()).env_remove("MAKEFLAGS");
+        let path =
+            env::join_paths([tools].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())));
+        command
+            .current_dir(&self.root)
+            .stdin(Stdio::null())
+            .env("PATH", path.unwrap())
+            .env_remove("MAKEFLAGS");
         for (variable, value) in &self.variables {
             match value {
                 Some(value) => command.env(variable, value),

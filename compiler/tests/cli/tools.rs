@@ -21,7 +21,9 @@ fn make_rebuilds_exactly_the_users_of_an_include_file() {
     folder.shell("make -s -j3 && ./plant").prints(EXAMPLE_OUTPUT);
     folder.shell("make -q").is(0);
     enlarge_portion(&folder);
-    folder.shell("make").prints("prl -c -MD plant.prl\nprl -c -MD tank.prl\nprl -o plant plant.o tank.o report.o\n");
+    folder
+        .shell("make")
+        .prints("prl -c -MD plant.prl\nprl -c -MD tank.prl\nprl -o plant plant.o tank.o report.o\n");
     folder.start("plant").prints("level  70\n");
 }
 
@@ -47,7 +49,9 @@ fn ccache_knows_a_module_again() {
     let source = first.is(0).stderr.split_whitespace().find(|word| word.ends_with(".cpp")).unwrap();
     fs::remove_file(source.replace(".cpp", ".o")).unwrap();
     assert_eq!(folder.smallpearl("build -v a.prl").compilations(), 1);
-    folder.shell("ccache --print-stats | awk '/^(direct|preprocessed)_cache_hit/ { n += $2 } END { print n }'").prints("1\n");
+    folder
+        .shell("ccache --print-stats | awk '/^(direct|preprocessed)_cache_hit/ { n += $2 } END { print n }'")
+        .prints("1\n");
     folder.start("a").prints(&format!("{}\n", folder.unique()));
 }
 
@@ -70,7 +74,9 @@ fn a_distcc_server_does_the_compiling() {
     let mut server = folder.command("distccd");
     server.args("--daemon --no-detach --listen 127.0.0.1 --allow 127.0.0.1 --jobs 3 --log-stderr".split(' '));
     server.args(["--log-level", "info", "--port", &address.port().to_string()]);
-    let _daemon = Daemon(server.stderr(fs::File::create(folder.path("log")).unwrap()).process_group(0).spawn().unwrap());
+    let _daemon = Daemon(
+        server.stderr(fs::File::create(folder.path("log")).unwrap()).process_group(0).spawn().unwrap(),
+    );
     let wait_for = |condition: &dyn Fn() -> bool| {
         (0..500).any(|_| {
             thread::sleep(Duration::from_millis(20));
@@ -79,9 +85,12 @@ fn a_distcc_server_does_the_compiling() {
     };
     assert!(wait_for(&|| TcpStream::connect(address).is_ok()), "{}", folder.read("log"));
 
-    let (state, log) = (folder.path("distcc"), folder.path("log"));
+    let (state, log) = (folder.path(""), folder.path("log"));
     folder.set("DISTCC_DIR", state).set("DISTCC_HOSTS", format!("{address}/3")).set("DISTCC_FALLBACK", "0");
-    folder.set("CXX", "distcc g++").smallpearl("run -j3 plant.prl tank.prl report.prl").prints(EXAMPLE_OUTPUT);
+    folder
+        .set("CXX", "distcc g++")
+        .smallpearl("run -j3 plant.prl tank.prl report.prl")
+        .prints(EXAMPLE_OUTPUT);
     let compiled = || fs::read_to_string(&log).unwrap().matches("COMPILE_OK").count();
     assert!(wait_for(&|| compiled() == 3), "{}", folder.read("log"));
 }
