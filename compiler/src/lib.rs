@@ -28,3 +28,4 @@ pub mod facts;
 // The edge: files, processes and commands.
 pub mod cli;
 pub mod driver;
+pub mod verify;

@@ -1,7 +1,8 @@
 //! The command lines of `smallpearl` and `prl`. Each command is one file of `commands/`.
 
-mod arguments;
+pub(crate) mod arguments;
 mod commands;
+mod fix;
 pub mod prl;
 mod report;
 

@@ -1,6 +1,6 @@
 //! The files of a command line, read and analysed.
 
-use super::input::{self, InputKind, read_source};
+use super::input::{self, InputKind};
 use super::{Error, Result, record};
 use crate::analysis::{Unit, analyze_file};
 use crate::codegen;
@@ -80,9 +80,10 @@ impl Program {
         let mut sources = SourceMap::default();
         let mut units = Vec::new();
         let mut files = Vec::new();
+        let read = |path| options.parse.reader.read(path).map_err(|error| input::unreadable(path, error));
         for path in paths {
             let is_pearl = InputKind::of(path) == InputKind::Pearl;
-            files.push(if is_pearl { Some(sources.add(path.clone(), read_source(path)?)) } else { None });
+            files.push(if is_pearl { Some(sources.add(path.clone(), read(path)?)) } else { None });
         }
         let mut analysed = Vec::new();
         for file in files {

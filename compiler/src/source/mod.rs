@@ -1,5 +1,7 @@
 //! Source files as bytes, and places in them.
 
+pub mod rewrite;
+
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::Read;
 use std::ops::Range;

@@ -2,6 +2,7 @@
 
 use super::status;
 use crate::cli::arguments::Analysis;
+use crate::cli::fix;
 use crate::driver::Result;
 use crate::link::Extent;
 use std::path::PathBuf;
@@ -14,12 +15,19 @@ pub struct Check {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 
+    /// Change the files in place where a remedy is certain, then report what is left
+    #[arg(long)]
+    fix: bool,
+
     #[command(flatten)]
     analysis: Analysis,
 }
 
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
+        if self.fix {
+            fix::apply(&self.files, &self.analysis)?;
+        }
         Ok(status(self.analysis.load(&self.files, Extent::Partial)?.is_some()))
     }
 }

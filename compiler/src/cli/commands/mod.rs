@@ -10,6 +10,7 @@ mod flags;
 mod man;
 mod new;
 mod run;
+mod verify;
 
 use crate::driver::Result;
 use std::process::ExitCode;
@@ -20,6 +21,7 @@ pub enum Command {
     Check(check::Check),
     Build(build::Build),
     Run(run::Run),
+    Verify(verify::Verify),
     Compile(compile::Compile),
     Flags(flags::Flags),
     Dump(dump::Dump),
@@ -35,6 +37,7 @@ impl Command {
             Command::Check(command) => command.run(),
             Command::Build(command) => command.run(),
             Command::Run(command) => command.run(),
+            Command::Verify(command) => command.run(),
             Command::Compile(command) => command.run(),
             Command::Flags(command) => command.run(),
             Command::Dump(command) => command.run(),

@@ -1,0 +1,145 @@
+//! Builds and runs the program of a run test, and compares what comes out.
+
+use super::annotation::{Content, Stream};
+use super::document::Document;
+use super::failure::{Failure, Kind, abridged, line_diff};
+use super::isolation::{Mishap, isolated};
+use crate::driver::{Builder, Program};
+use crate::source::characters;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+use wait_timeout::ChildExt;
+
+/// What a program may write to stdout, and again to stderr.
+const OUTPUT_BYTES: usize = 16 << 20;
+
+/// How long the C++ compiler may take for one test.
+const BUILD_LIMIT: Duration = Duration::from_secs(20 * 60);
+
+/// How long the output may stay open after the program's end, which only a process that it has started can cause.
+const DRAIN_LIMIT: Duration = Duration::from_secs(5);
+
+/// The word of a `run` line that asks for the real clock.
+const REAL_TIME: &str = "--real-time";
+
+/// What a program that has ended by itself has left.
+pub struct Output {
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    pub status: u8,
+}
+
+/// The kind and the detail of a failure.
+type Obstacle = (Kind, String);
+
+pub fn build_and_run(
+    builder: Arc<Builder>,
+    program: Program,
+    test: &Document,
+    limit: Duration,
+) -> Result<Output, Obstacle> {
+    let cannot_run = |error: io::Error| (Kind::FileError, format!("cannot run the program: {error}"));
+    let build =
+        move || builder.cached_executable(&program).and_then(|built| builder.command_for(&built.path));
+    let mut command = match isolated(BUILD_LIMIT, build) {
+        Ok(Ok(command)) => command,
+        Ok(Err(error)) => return Err((Kind::BuildFailure, error.to_string())),
+        Err(Mishap::Crash(text)) => return Err((Kind::Crash, format!("the compiler crashed: {text}"))),
+        Err(Mishap::Hang) => {
+            return Err((Kind::TimeLimit, format!("the build did not end within {BUILD_LIMIT:?}")));
+        }
+    };
+    let scratch = tempfile::Builder::new().prefix("smallpearl-verify-").tempdir().map_err(cannot_run)?;
+    prepare(&mut command, test, scratch.path()).and_then(|()| run(&mut command, limit)).map_err(cannot_run)?
+}
+
+/// Gives the program its options, its input, and an empty folder as working directory and home.
+fn prepare(command: &mut Command, test: &Document, scratch: &Path) -> io::Result<()> {
+    let folder = scratch.join("work");
+    fs::create_dir(&folder)?;
+    command.current_dir(&folder).env("HOME", &folder);
+    let options = test.find(|it| if let Content::Run(options) = it { Some(&options[..]) } else { None });
+    let options = options.map(|(_, options)| options).unwrap_or_default();
+    if !options.iter().any(|it| it == REAL_TIME || it.starts_with("--virtual-time")) {
+        command.arg("--virtual-time");
+    }
+    command.args(options.iter().filter(|it| *it != REAL_TIME));
+    if let Some((_, script)) = test.block(Stream::Simulate) {
+        fs::write(scratch.join("simulate"), script)?;
+        command.args(["--simulate", "../simulate"]);
+    }
+    let stdin = scratch.join("stdin");
+    fs::write(&stdin, test.block(Stream::Stdin).map(|(_, bytes)| bytes).unwrap_or_default())?;
+    command.stdin(File::open(stdin)?).stdout(Stdio::piped()).stderr(Stdio::piped());
+    Ok(())
+}
+
+fn run(command: &mut Command, limit: Duration) -> io::Result<Result<Output, Obstacle>> {
+    let mut child = command.spawn()?;
+    let streams = [child.stdout.take().map(gather), child.stderr.take().map(gather)];
+    let end = child.wait_timeout(limit)?;
+    if end.is_none() {
+        child.kill()?;
+        child.wait()?;
+    }
+    let [Some(stdout), Some(stderr)] = streams.map(|it| it?.recv_timeout(DRAIN_LIMIT).ok()) else {
+        return Ok(Err((Kind::TimeLimit, "a process that the program has started did not end".to_owned())));
+    };
+    let (stdout, stderr) = (stdout?, stderr?);
+    let with_stderr = |text: String| format!("{text}\n{}", characters(&stderr).collect::<String>());
+    let too_much = format!("the program wrote more than {} MiB", OUTPUT_BYTES >> 20);
+    Ok(match end.map(|end| (end, end.code().and_then(|code| u8::try_from(code).ok()))) {
+        _ if stdout.len() > OUTPUT_BYTES => Err((Kind::WrongStdout, too_much)),
+        _ if stderr.len() > OUTPUT_BYTES => Err((Kind::WrongStderr, too_much)),
+        Some((_, Some(status))) => Ok(Output { stdout, stderr, status }),
+        Some((end, None)) => Err((Kind::Crash, with_stderr(format!("the program died of {end}")))),
+        None => Err((Kind::TimeLimit, with_stderr(format!("the program did not end within {limit:?}")))),
+    })
+}
+
+/// Reads `pipe` to its end, or until it has given too much.
+fn gather(pipe: impl Read + Send + 'static) -> Receiver<io::Result<Vec<u8>>> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        let result = pipe.take(OUTPUT_BYTES as u64 + 1).read_to_end(&mut bytes);
+        drop(sender.send(result.map(|_| bytes)));
+    });
+    receiver
+}
+
+impl Output {
+    /// How this differs from what `test` states.
+    pub fn compare(&self, test: &Document) -> Vec<Failure> {
+        let failure = |kind, annotation: Option<_>, detail: String| {
+            let line = annotation.or(test.run_mark()).map_or(1, |it| *it.lines.start());
+            Failure::new(kind, test.path(), line, detail)
+        };
+        let mut failures = Vec::new();
+        let streams = [
+            (Stream::Stdout, Kind::WrongStdout, &self.stdout),
+            (Stream::Stderr, Kind::WrongStderr, &self.stderr),
+        ];
+        for (stream, kind, actual) in streams {
+            let (annotation, expected) = test.block(stream).unzip();
+            let expected = expected.unwrap_or_default();
+            if expected != actual {
+                let diff = abridged(&line_diff(expected, actual));
+                failures.push(failure(kind, annotation, format!("`-` is expected, `+` was written\n{diff}")));
+            }
+        }
+        let (annotation, expected) = test.status().unzip();
+        let expected = expected.unwrap_or(0);
+        if expected != self.status {
+            let detail = format!("expected {expected}, but the program ended with {}", self.status);
+            failures.push(failure(Kind::WrongStatus, annotation, detail));
+        }
+        failures
+    }
+}

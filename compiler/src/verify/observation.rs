@@ -1,0 +1,228 @@
+//! Finds out what the compiler and the program say about a test.
+
+use super::Harness;
+use super::annotation::Content;
+use super::document::Document;
+use super::execution::{self, Output};
+use super::failure::{Failure, Kind, abridged};
+use super::isolation::{Mishap, isolated};
+use super::matching::Message;
+use crate::cli::arguments::Language;
+use crate::diagnostics::{self, ErrorStack, WarningPolicy};
+use crate::driver::{InputKind, Program};
+use crate::link::Extent;
+use crate::options::Options;
+use crate::source::FileId;
+use crate::syntax::FileReader;
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches, Parser};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+/// New contents of files, which count in place of those on disk.
+pub type Drafts = FxHashMap<PathBuf, Vec<u8>>;
+
+/// All that one pass over a test has shown.
+#[derive(Default)]
+pub struct Observation {
+    /// The test file first, then each other file that was read.
+    pub documents: Vec<Document>,
+    pub is_analysed: bool,
+    pub messages: Vec<Message>,
+    pub output: Option<Output>,
+    /// The failures that no change of the expectations would mend.
+    pub obstacles: Vec<Failure>,
+}
+
+impl Observation {
+    fn blocked(documents: Vec<Document>, obstacles: Vec<Failure>) -> Self {
+        Self { documents, obstacles, ..Self::default() }
+    }
+}
+
+/// An `options` line.
+#[derive(Parser)]
+#[command(name = "options", no_binary_name = true, disable_help_flag = true)]
+struct OptionsLine {
+    #[command(flatten)]
+    language: Language,
+    #[command(flatten)]
+    warnings: WarningPolicy,
+}
+
+/// The options of one test.
+struct Arguments {
+    options: Options,
+    warnings: WarningPolicy,
+}
+
+impl Arguments {
+    fn add_line(&mut self, words: &[String]) -> Result<(), clap::Error> {
+        let matches = OptionsLine::command().try_get_matches_from(words)?;
+        let OptionsLine { language, warnings } = OptionsLine::from_arg_matches(&matches)?;
+        let Options { standard, parse } = language.options();
+        if matches.value_source("standard") == Some(ValueSource::CommandLine) {
+            self.options.standard = standard;
+        }
+        self.options.parse.include_folders.extend(parse.include_folders);
+        self.options.parse.macros.extend(parse.macros);
+        self.warnings.flags.extend(warnings.flags);
+        self.warnings.allow.extend(warnings.allow);
+        Ok(())
+    }
+}
+
+/// The files of one test. Names start from the test's folder, so that no message depends on where the test lies.
+struct Library {
+    folder: PathBuf,
+    drafts: Drafts,
+    documents: IndexMap<PathBuf, Document>,
+}
+
+impl Library {
+    fn open(&mut self, name: &Path) -> io::Result<&Document> {
+        if !self.documents.contains_key(name) {
+            let path = self.folder.join(name);
+            let raw =
+                self.drafts.get(&path).cloned().map_or_else(|| FileReader::default().read(&path), Ok)?;
+            self.documents.insert(name.to_owned(), Document::new(&path, raw));
+        }
+        Ok(&self.documents[name])
+    }
+}
+
+impl Harness {
+    /// Analyses a test and, if it is a run test, builds and runs it.
+    pub(super) fn observe(&self, path: &Path, drafts: &Drafts) -> Observation {
+        let (sender, programs) = std::sync::mpsc::channel();
+        let mut seen = self.analyze(path, drafts, Some(sender));
+        let Ok(program) = programs.try_recv() else { return seen };
+        let test = &seen.documents[0];
+        let line = test.run_mark().map_or(1, |it| *it.lines.start());
+        let result = match self.builder() {
+            Ok(builder) => execution::build_and_run(builder, program, test, self.time_limit),
+            Err(error) => Err((Kind::BuildFailure, error.to_string())),
+        };
+        match result {
+            Ok(output) => seen.output = Some(output),
+            Err((kind, detail)) => seen.obstacles.push(Failure::new(kind, path, line, abridged(&detail))),
+        }
+        seen
+    }
+
+    /// Does what `check` does. The program of a run test goes to `builder`, if it has no error.
+    pub(super) fn analyze(
+        &self,
+        path: &Path,
+        drafts: &Drafts,
+        builder: Option<ProgramSender>,
+    ) -> Observation {
+        let (owned, drafts) = (path.to_owned(), drafts.clone());
+        let arguments = Arguments { options: self.options.clone(), warnings: self.warnings.clone() };
+        isolated(self.time_limit, move || analyze(&owned, drafts, arguments, builder)).unwrap_or_else(
+            |mishap| {
+                let (kind, detail) = match mishap {
+                    Mishap::Crash(text) => (Kind::Crash, format!("the compiler crashed: {text}")),
+                    Mishap::Hang => {
+                        (Kind::TimeLimit, format!("the analysis did not end within {:?}", self.time_limit))
+                    }
+                };
+                let test = path.is_file().then(|| FileReader::default().read(path).ok()).flatten();
+                let documents = Vec::from_iter(test.map(|raw| Document::new(path, raw)));
+                Observation::blocked(documents, vec![Failure::new(kind, path, 1, detail)])
+            },
+        )
+    }
+}
+
+type ProgramSender = std::sync::mpsc::Sender<Program>;
+
+fn analyze(path: &Path, drafts: Drafts, arguments: Arguments, builder: Option<ProgramSender>) -> Observation {
+    let folder = path.parent().unwrap_or(path).to_owned();
+    let mut library = Library { folder, drafts, documents: IndexMap::new() };
+    let plan = match Plan::read(&mut library, path, arguments) {
+        Ok(plan) => plan,
+        Err(obstacles) => return Observation::blocked(library.documents.into_values().collect(), obstacles),
+    };
+    let library = Arc::new(Mutex::new(library));
+    let (mut options, shared) = (plan.arguments.options, Arc::clone(&library));
+    options.parse.reader = FileReader::new(move |name| lock(&shared).open(name).map(Document::blanked));
+    let mut errors = ErrorStack::default();
+    let loaded = Program::load(&plan.inputs, &options, plan.extent, &mut errors);
+
+    let (names, documents): (Vec<_>, Vec<_>) =
+        std::mem::take(&mut lock(&library).documents).into_iter().unzip();
+    let mut obstacles: Vec<_> = documents.iter().flat_map(|it| it.malformed.clone()).collect();
+    obstacles
+        .extend(loaded.as_ref().err().map(|error| Failure::new(Kind::FileError, path, 1, error.to_string())));
+    let (Ok(program), true) = (loaded, obstacles.is_empty()) else {
+        return Observation::blocked(documents, obstacles);
+    };
+
+    let diagnostics = plan.arguments.warnings.apply(errors.into_sorted());
+    let document_of = |file: FileId| names.iter().position(|name| name == program.sources.file(file).path());
+    let messages = Message::all(&program.sources, &diagnostics, document_of);
+    match (documents[0].run_mark(), builder) {
+        (Some(mark), _) if diagnostics::has_errors(&diagnostics) => {
+            let detail = "the program has errors, so it cannot run";
+            obstacles.push(Failure::new(Kind::BuildFailure, path, *mark.lines.start(), detail));
+        }
+        (Some(_), Some(builder)) => drop(builder.send(program)),
+        _ => {}
+    }
+    Observation { documents, is_analysed: true, messages, output: None, obstacles }
+}
+
+fn lock(library: &Mutex<Library>) -> std::sync::MutexGuard<'_, Library> {
+    library.lock().expect("one thread reads the files of a test")
+}
+
+/// What the annotations of a test ask of the compiler.
+struct Plan {
+    inputs: Vec<PathBuf>,
+    arguments: Arguments,
+    extent: Extent,
+}
+
+impl Plan {
+    fn read(library: &mut Library, path: &Path, mut arguments: Arguments) -> Result<Plan, Vec<Failure>> {
+        let (name, folder) = (PathBuf::from(path.file_name().unwrap_or_default()), library.folder.clone());
+        let test = library.open(&name).map_err(|error| {
+            vec![Failure::new(Kind::FileError, path, 1, format!("cannot read it: {}", error.kind()))]
+        })?;
+        let mut failures = test.malformed.clone();
+        let mut malformed = |line: &usize, how: String| {
+            failures.push(Failure::new(Kind::MalformedAnnotation, path, *line, how))
+        };
+        if let (Some(clean), Some(_)) = (test.clean(), test.expected_messages().next()) {
+            malformed(
+                clean.lines.start(),
+                "`clean` contradicts the messages that this file expects".to_owned(),
+            );
+        }
+        for annotation in &test.annotations {
+            let Content::Options(words) = &annotation.content else { continue };
+            if let Err(error) = arguments.add_line(words) {
+                let text = error.to_string();
+                let how = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
+                malformed(annotation.lines.start(), format!("in `options`: {how}"));
+            }
+        }
+        let mut inputs = vec![name];
+        for (annotation, name) in test.companions() {
+            let path = folder.join(name);
+            if !path.is_file() {
+                malformed(
+                    annotation.lines.start(),
+                    format!("`with` names `{name}`, but there is no such file"),
+                );
+            }
+            inputs.push(if InputKind::of(&path) == InputKind::Pearl { name.into() } else { path });
+        }
+        let extent = if test.is_linked() { Extent::Whole } else { Extent::Partial };
+        if failures.is_empty() { Ok(Plan { inputs, arguments, extent }) } else { Err(failures) }
+    }
+}
