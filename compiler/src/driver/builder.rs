@@ -150,9 +150,12 @@ impl Builder {
         let path = scratch.join("program");
         let mut command = self.toolchain.command();
         command.args(objects.iter().map(|object| &object.path));
-        command.args(
-            compiled.iter().sorted_by_key(|it| it.kind == InputKind::Library).map(|it| operand(&it.path)),
-        );
+        for other in compiled.iter().sorted_by_key(|it| it.kind == InputKind::Library) {
+            // Every module of an archive belongs to the program, though no symbol may lead to its MAIN task.
+            let is_whole = other.kind == InputKind::Library && other.has_modules;
+            command.args(is_whole.then_some("-Wl,--whole-archive")).arg(operand(&other.path));
+            command.args(is_whole.then_some("-Wl,--no-whole-archive"));
+        }
         command.args(&self.settings.link_arguments).args(&self.runtime.link_arguments);
         command.args(&self.toolchain.compile_flags).args(&self.toolchain.link_flags).arg("-o").arg(&path);
         let outcome = self.toolchain.run(&mut command)?;

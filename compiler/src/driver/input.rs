@@ -6,6 +6,9 @@ use object::Object;
 use std::io::ErrorKind;
 use std::path::Path;
 
+/// How generated C++ begins.
+pub(super) const GENERATED_START: &[u8] = b"// The PEARL module";
+
 /// What a file holds, by its extension in either case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputKind {
@@ -35,6 +38,11 @@ pub fn require_pearl(path: &Path) -> Result<()> {
         InputKind::Pearl => Ok(()),
         _ => Err(Error::new(format!("`{}` is not a PEARL source", path.display()), "name a `.prl` file")),
     }
+}
+
+/// Whether `path` is a file that holds something else than generated C++.
+pub fn is_written_by_hand(path: &Path) -> bool {
+    path.is_file() && !read_source(path).is_ok_and(|bytes| bytes.starts_with(GENERATED_START))
 }
 
 /// The bytes of a PEARL source that the user has named.

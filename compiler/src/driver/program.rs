@@ -1,6 +1,6 @@
 //! The files of a command line, read and analysed.
 
-use super::input::{self, InputKind};
+use super::input::{self, GENERATED_START, InputKind};
 use super::{Error, Result, record};
 use crate::analysis::{Unit, analyze_file};
 use crate::codegen;
@@ -38,6 +38,7 @@ pub(super) struct Other {
     pub kind: InputKind,
     pub architecture: Option<object::Architecture>,
     pub is_sanitized: bool,
+    pub has_modules: bool,
 }
 
 impl Program {
@@ -135,7 +136,7 @@ impl Program {
             InputKind::Object if interfaces.is_empty() && holds("7pearlrt4Task") => {
                 return refuse("was compiled by OpenPEARL", "remove it, and compile its source again");
             }
-            InputKind::Cpp if interfaces.is_empty() && bytes.starts_with(b"// The PEARL module") => {
+            InputKind::Cpp if interfaces.is_empty() && bytes.starts_with(GENERATED_START) => {
                 return refuse(
                     "is generated C++ without the interface of its module",
                     "name the PEARL source, or pass `--interface` to `smallpearl compile`",
@@ -148,6 +149,7 @@ impl Program {
             kind,
             architecture,
             is_sanitized: holds("__asan_init"),
+            has_modules: !interfaces.is_empty(),
         });
         Ok(interfaces)
     }

@@ -61,6 +61,8 @@ fn no_output_overwrites_a_source() {
         folder.smallpearl(&format!("build -c tank.prl --depfile {output}")).is(2).says("would overwrite");
         folder.prl(&format!("-E tank.prl -o {output}")).is(1).says("would overwrite");
     }
+    folder.shell("smallpearl compile plant.prl && smallpearl compile plant.prl").is(0);
+    folder.write("tank.cpp", "// mine").smallpearl("compile tank.prl").is(2).says("not generated");
     folder.smallpearl("build bare").is(2).says("would overwrite");
     folder.smallpearl("build bare -o plant.prl").is(2).says("name of a PEARL source");
     folder.smallpearl("build bare -o absent/x").is(2).says("does not exist");

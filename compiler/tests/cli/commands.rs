@@ -43,10 +43,12 @@ fn dump_shows_each_stage() {
 }
 
 #[test]
-fn new_writes_a_program_that_runs() {
+fn new_writes_a_program_with_its_test() {
     let folder = Folder::new();
     folder.smallpearl("new 2-tanks").is(0).shows("smallpearl run 2-tanks/2-tanks.prl");
     folder.smallpearl("run 2-tanks/2-tanks.prl -- --virtual-time").prints("tick 1\ntick 2\ntick 3\ndone\n");
+    folder.smallpearl("verify 2-tanks").is(0);
+    folder.edit("2-tanks/2-tanks.prl", "count + 1", "count + 2").smallpearl("verify 2-tanks").is(1);
     folder.smallpearl("new 2-tanks").is(2).says("exists already");
     folder.smallpearl("new TASK").is(0);
     folder.smallpearl("check -Werror TASK/TASK.prl").is(0);

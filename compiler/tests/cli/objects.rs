@@ -14,6 +14,8 @@ fn objects_and_sources_link_in_any_mixture() {
     folder.smallpearl("build plant.o tank.o report.o").is(0);
     folder.start("plant").prints(EXAMPLE_OUTPUT);
     assert!(!folder.read("plant").contains("smallpearl-interface"));
+    folder.shell("ar rcs libplant.a plant.o report.o").is(0);
+    folder.smallpearl("run libplant.a tank.o").prints(EXAMPLE_OUTPUT);
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use crate::cli::arguments::{Analysis, Optimization};
 use crate::cli::report;
-use crate::driver::{Permissions, Result, check_output, require_pearl, write_output};
+use crate::driver::{
+    Error, Permissions, Result, check_output, is_written_by_hand, require_pearl, write_output,
+};
 use crate::link::Extent;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -30,7 +32,12 @@ pub struct Compile {
 impl Compile {
     pub fn run(self) -> Result<ExitCode> {
         require_pearl(&self.file)?;
-        let output = self.output.unwrap_or_else(|| self.file.with_extension("cpp"));
+        let beside = self.file.with_extension("cpp");
+        if self.output.is_none() && is_written_by_hand(&beside) {
+            let text = format!("`{}` exists, and is not generated C++", beside.display());
+            return Err(Error::new(text, "name the output with `-o`"));
+        }
+        let output = self.output.unwrap_or(beside);
         let Some(program) = self.analysis.load(&[self.file], Extent::Separate)? else {
             return Ok(ExitCode::FAILURE);
         };
