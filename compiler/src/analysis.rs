@@ -33,6 +33,9 @@ pub fn analyze(
 ) -> Vec<Unit> {
     let units: Vec<Unit> =
         files.iter().flat_map(|&file| analyze_file(sources, file, options, errors)).collect();
+    // A file that has yielded no module has had its message; what it lacks is not reported again.
+    let is_complete = files.iter().all(|&file| units.iter().any(|unit| unit.file == file));
+    let extent = if is_complete { extent } else { Extent::Separate };
     link::check(&units.iter().map(|unit| unit.interface.clone()).collect::<Vec<_>>(), extent, errors);
     units
 }

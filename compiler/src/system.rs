@@ -209,7 +209,8 @@ impl<'a> Resolver<'a> {
         error.help(match near {
             Some(near) => format!("did you mean `{near}`?"),
             None => {
-                "the standard streams are `StdIn`, `StdOut` and `StdError`; files are on a `Disc`".to_owned()
+                "common ones are `StdIn`, `StdOut`, `StdError`, `Disc` for files, and `I2CBus` after `---`"
+                    .to_owned()
             }
         });
     }

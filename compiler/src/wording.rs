@@ -1,6 +1,9 @@
 //! Phrases that many messages share.
 
-use crate::syntax::ast::{Expr, ExprKind, Literal};
+use crate::syntax::ast::{Expr, ExprKind, Literal, Monadic};
+
+/// The longest `CHAR` literal that a message repeats.
+const QUOTED_BYTES: usize = 30;
 
 /// How a message names an expression: in the program's words if it is a plain name or number, else as "this".
 pub fn subject(expr: &Expr) -> String {
@@ -9,6 +12,13 @@ pub fn subject(expr: &Expr) -> String {
             ExprKind::Name(name) => Some(name.text.to_string()),
             ExprKind::Literal(Literal::Fixed { value, precision: None }) => Some(value.to_string()),
             ExprKind::Literal(Literal::Float { digits, precision: None }) => Some(digits.to_string()),
+            ExprKind::Literal(Literal::Char(bytes)) if bytes.len() <= QUOTED_BYTES => {
+                let text = std::str::from_utf8(bytes).ok().filter(|it| !it.contains(char::is_control))?;
+                Some(format!("'{}'", text.replace('\'', "''")))
+            }
+            ExprKind::Monadic { operator: Monadic::Cont, operand } => {
+                Some(format!("CONT {}", spelling(operand)?))
+            }
             ExprKind::Nil => Some("NIL".to_owned()),
             ExprKind::Component { base, name } => Some(format!("{}.{}", spelling(base)?, name.text)),
             ExprKind::Apply { base, arguments } => {
@@ -23,6 +33,11 @@ pub fn subject(expr: &Expr) -> String {
         }
     }
     spelling(expr).map_or_else(|| "this".to_owned(), |text| format!("`{text}`"))
+}
+
+/// "a `TASK`", "an `INTERRUPT`".
+pub fn with_article(keyword: &str) -> String {
+    format!("{} `{keyword}`", if keyword.starts_with('I') { "an" } else { "a" })
 }
 
 /// "no arguments", "1 argument", "2 arguments".

@@ -1,9 +1,13 @@
-//! Measures the recovery from syntax errors: one token of a valid program is deleted, doubled or swapped with the
+//! Measures the recovery from errors, over the whole analysis: one token of a valid program is deleted, doubled or swapped with the
 //! next, and the mutant should get exactly one error, on the changed line or with a note there.
 
+use smallpearl::analysis::analyze;
 use smallpearl::diagnostics::{Diagnostic, ErrorStack, Severity};
+use smallpearl::driver::with_large_stack;
+use smallpearl::link::Extent;
+use smallpearl::options::Options;
 use smallpearl::source::{FileId, SourceMap, Span};
-use smallpearl::syntax::{self, ParseOptions};
+use smallpearl::syntax;
 use std::path::{Path, PathBuf};
 
 const MUTANTS: usize = 1500;
@@ -19,7 +23,9 @@ struct Program {
 fn errors_of(path: &Path, bytes: Vec<u8>) -> (SourceMap, FileId, Vec<Diagnostic>) {
     let (mut sources, mut errors) = (SourceMap::default(), ErrorStack::default());
     let file = sources.add(path.into(), bytes);
-    syntax::parse(&mut sources, file, &ParseOptions::default(), &mut errors);
+    with_large_stack(|| {
+        drop(analyze(&mut sources, &[file], &Options::default(), Extent::Partial, &mut errors))
+    });
     let mut messages = errors.into_sorted();
     messages.retain(|message| message.severity == Severity::Error);
     (sources, file, messages)

@@ -38,16 +38,18 @@ fn ident_fault(cx: &Context, parameter: &ParameterType, argument: &Expr) -> Opti
         }
         _ => true,
     };
-    if !cx.types.same(&parameter.ty, &given.ty) || !targets_agree {
+    if !(given.is_object() || parameter.is_inv && is_literal(argument)) {
+        Some(("is not a variable".to_owned(), "store the value in a variable first"))
+    } else if !cx.types.same(&parameter.ty, &given.ty) || !targets_agree {
         let leads_to_it = matches!(&given.ty, Type::Ref(it) if cx.types.same(&it.target, &parameter.ty));
         let remedy = if leads_to_it {
             "pass the object with `CONT`"
+        } else if is_literal(argument) && given.fixed().is_some() {
+            "write the precision after the number, as in `5(31)`"
         } else {
             "`IDENT` needs an object of exactly that type"
         };
         Some((is_of_its_type, remedy))
-    } else if !(given.is_object() || parameter.is_inv && is_literal(argument)) {
-        Some(("is not a variable".to_owned(), "store the value in a variable first"))
     } else if given.is_inv() && !parameter.is_inv {
         Some(("is constant".to_owned(), "declare the parameter `INV`, or pass a variable"))
     } else {

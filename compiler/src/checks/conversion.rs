@@ -94,6 +94,9 @@ fn remedy(receiver: &Type, given: &Type, source: &Expr) -> Option<String> {
             "bit strings are written like `'1'B`; `TOBIT` converts a number".into()
         }
         (Type::Fixed(_), Type::Bit(_) | Type::Char(1)) => "`TOFIXED` converts it".into(),
+        (Type::Clock, Type::Duration) => "add it to a time of day, as in `NOW + 5 SEC`".into(),
+        (Type::Clock, Type::Fixed(_)) => "a time of day is written like `12:30:00`".into(),
+        (_, Type::Array(_)) => "pick one element with an index".into(),
         (Type::Bit(_), Type::Char(_)) => "a bit string ends in `B`, as in `'1'B`".into(),
         (Type::Char(_), Type::Fixed(_) | Type::Float(_))
         | (Type::Fixed(_) | Type::Float(_), Type::Char(_)) => {

@@ -52,6 +52,8 @@ struct Flow<'a> {
     is_stale: bool,
     /// By body: how an EXIT from it is reached.
     exits: FxHashMap<NodeId, Reach>,
+    /// By body: the last reachable EXIT from it.
+    last_exits: FxHashMap<NodeId, Span>,
     has_unknown_jump: bool,
     in_dead_run: bool,
     unreachable: Vec<Span>,
@@ -67,6 +69,7 @@ impl<'a> Flow<'a> {
             passed: FxHashSet::default(),
             is_stale: false,
             exits: FxHashMap::default(),
+            last_exits: FxHashMap::default(),
             has_unknown_jump: false,
             in_dead_run: false,
             unreachable: Vec::new(),
@@ -181,6 +184,7 @@ impl<'a> Flow<'a> {
             Some(body) => {
                 let so_far = self.exits.entry(body).or_default();
                 *so_far = reach.max(*so_far);
+                self.last_exits.extend((reach != Reach::Never).then_some((body, statement.span)));
             }
             None => self.has_unknown_jump = true,
         }
@@ -195,7 +199,8 @@ impl<'a> Flow<'a> {
         let outer = (std::mem::replace(&mut self.resumes, false), self.in_dead_run);
         let end = self.statement(reaction, Reach::Possibly);
         if let (StatementKind::Block(block), false) = (&reaction.kind, end == Reach::Never) {
-            self.open_reactions.push(last_place(&block.body).unwrap_or(reaction.span));
+            let exit = self.last_exits.get(&block.body.id).copied();
+            self.open_reactions.push(exit.or_else(|| last_place(&block.body)).unwrap_or(reaction.span));
         }
         (self.resumes, self.in_dead_run) = outer;
     }

@@ -198,14 +198,14 @@ fn unroll<'a>(
 fn check_pairs(cx: &Context, errors: &mut ErrorStack, transfer: &Transfer, steps: &[Step]) {
     let mut known = Vec::new();
     let pairs = if unroll(cx, steps, &mut known).is_continue() { MOST_PAIRS } else { known.len() };
-    let mut formats = known.iter().cycle().take(pairs);
+    let mut formats = known.iter().cycle().take(pairs).enumerate();
     let _ = transfer.items.iter().try_for_each(|item| {
         let ty = cx.ty(item);
         if ty.is_error() || item_fault(cx, transfer, item).is_some() {
             return ControlFlow::Break(());
         }
         cx.types.for_each_slot(ty, &mut |scalar| {
-            let Some((entry, format)) = formats.next() else { return ControlFlow::Break(()) };
+            let Some((used, (entry, format))) = formats.next() else { return ControlFlow::Break(()) };
             let suitable = formats_for(scalar);
             if *format == Format::List || suitable.contains(format) || scalar.is_error() {
                 return ControlFlow::Continue(());
@@ -216,14 +216,15 @@ fn check_pairs(cx: &Context, errors: &mut ErrorStack, transfer: &Transfer, steps
                 subject(item),
                 cx.types.show(scalar)
             );
-            errors
-                .error(Code::FormatMismatch, item.span, text)
-                .note(entry.span, "its format is this one")
-                .help(format!(
-                    "the format for `{}` is `{}`",
-                    scalar.keyword(),
-                    suitable.first().unwrap_or(&Format::List)
-                ));
+            let note = match used < known.len() {
+                true => "its format is this one",
+                false => "the formats have run out, so the list starts again and gives it this one",
+            };
+            errors.error(Code::FormatMismatch, item.span, text).note(entry.span, note).help(format!(
+                "the format for `{}` is `{}`",
+                scalar.keyword(),
+                suitable.first().unwrap_or(&Format::List)
+            ));
             ControlFlow::Break(())
         })?;
         // Which format follows an array of unknown length is known only at run time.

@@ -79,9 +79,13 @@ fn check_value(cx: &Context, errors: &mut ErrorStack, value: &Expr, at_module_le
         (_, other, _) => format!("initializer must be of type {} -- but is of type {}", slot.keyword(), other.keyword()),
     };
     let error = errors.error(Code::InvalidInitialValue, value.span, text);
-    if let (Type::Duration, Type::Fixed(_) | Type::Float(_)) = (slot, &given.ty) {
-        error.help("add a unit, as in `5 SEC`");
-    }
+    match (slot, &given.ty) {
+        (Type::Duration, Type::Fixed(_) | Type::Float(_)) => error.help("add a unit, as in `5 SEC`"),
+        (Type::Char(_), Type::Char(length)) => error.help(format!("declare it as `CHAR({length})`")),
+        (Type::Bit(_), Type::Fixed(_)) => error.help("bit strings are written like `'1'B`"),
+        (Type::Fixed(_), Type::Float(_)) => error.help("write a whole number, or declare it as `FLOAT`"),
+        _ => error,
+    };
 }
 
 /// The precision that a lone FIXED literal states.

@@ -8,7 +8,7 @@ use crate::diagnostics::{Code, ErrorStack};
 use crate::options::Standard;
 use crate::syntax::ast::{Expr, ExprKind, Transfer, TransferOperation};
 use crate::types::{Category, Class, Type};
-use crate::wording::subject;
+use crate::wording::{subject, with_article};
 
 pub fn check(cx: &Context, errors: &mut ErrorStack) {
     for (_, transfer) in cx.index.transfers() {
@@ -42,13 +42,18 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
 pub fn item_fault(cx: &Context, transfer: &Transfer, item: &Expr) -> Option<String> {
     let operand = cx.types.of(item);
     if matches!(operand.ty, Type::Ref(_)) {
-        Some("which is a reference; its object is `CONT` of it".to_owned())
+        Some(
+            "which is a reference; read into a variable, then assign that to `CONT` of the reference"
+                .to_owned(),
+        )
     } else if operand.ty.is_opaque() || matches!(operand.ty, Type::Nil) {
-        Some(format!("which is a `{}` and has no value", operand.ty.element().keyword()))
+        Some(format!("which is {} and has no value", with_article(operand.ty.element().keyword())))
     } else if cx.types.contains_reference(&operand.ty) {
         Some("which holds references".to_owned())
     } else if transfer.operation.is_input() && matches!(operand.category, Category::Selection { .. }) {
         Some("since input needs a whole variable, element or component".to_owned())
+    } else if transfer.operation.is_input() && matches!(item.kind, ExprKind::Literal(_)) {
+        Some("since input needs a variable; a prompt takes a `PUT` of its own".to_owned())
     } else {
         None
     }

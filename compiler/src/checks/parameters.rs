@@ -11,6 +11,10 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
     for signature in cx.index.routines().filter_map(|routine| routine.signature()) {
         check_signature(cx, errors, signature);
         for parameter in signature.parameters.iter().filter(|parameter| parameter.typed.names.is_empty()) {
+            // A lone word that names no type has had its message.
+            if matches!(&parameter.typed.ty.kind, TypeKind::Named(name) if cx.symbols.id_of(name).is_none()) {
+                continue;
+            }
             errors
                 .error(Code::InvalidParameter, parameter.typed.span, "this parameter has no name")
                 .help("the name comes first, as in `n FIXED`");

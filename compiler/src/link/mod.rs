@@ -6,7 +6,7 @@ mod interface;
 
 pub use interface::Interface;
 
-use crate::diagnostics::{Code, ErrorStack, Severity};
+use crate::diagnostics::{Code, ErrorStack, Severity, nearest};
 use crate::options::Standard;
 use crate::source::Span;
 use crate::system::Element;
@@ -133,6 +133,11 @@ fn report_missing(errors: &mut ErrorStack, exports: &Exports, import: &Global, m
         Standard::Pearl90 => format!("no module exports `{name}`"),
     };
     let error = errors.error(Code::MissingExport, import.span, text);
+    let exported =
+        exports.by_name.keys().filter(|(from, _)| from == module || exports.standard == Standard::Pearl90);
+    if let Some(near) = nearest(name, exported.map(|(_, name)| &**name)) {
+        error.help(format!("did you mean `{near}`?"));
+    }
     error.help(match exports.by_name.keys().find(|(_, exported)| exported == name) {
         Some((other, _)) => format!("`{other}` exports that name: write `GLOBAL({other})`"),
         None if module_is_given => {

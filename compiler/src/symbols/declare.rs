@@ -53,6 +53,10 @@ impl Resolver<'_> {
                 self.declare(&routine.name, kind, routine.global.as_ref().map(|_| self.module_name));
             }
             Declaration::Error(names) => {
+                // The recovery supplies a name without text where it finds one missing.
+                if names.is_empty() || names.iter().any(|name| name.text.is_empty()) {
+                    self.nameless.push(self.scope);
+                }
                 names.iter().for_each(|name| self.declare(name, SymbolKind::Unknown, None))
             }
             Declaration::Length(_) | Declaration::Cpp(_) => {}

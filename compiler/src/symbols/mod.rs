@@ -1,6 +1,7 @@
 //! The symbol table: scopes, what each name stands for, and where it is defined.
 
 mod declare;
+mod remedies;
 mod resolve;
 
 use crate::diagnostics::ErrorStack;

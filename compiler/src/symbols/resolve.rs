@@ -1,5 +1,6 @@
 //! Walks the module and binds each use of a name to its symbol (2.4).
 
+use super::remedies::remedy_undeclared;
 use super::{ScopeId, SymbolId, SymbolKind, SymbolTable};
 use crate::diagnostics::{Code, ErrorStack, nearest};
 use crate::options::Standard;
@@ -23,6 +24,10 @@ pub(super) struct Resolver<'a> {
     /// The symbols whose name is declared twice.
     pub ambiguous: FxHashSet<SymbolId>,
     pub routine_names: FxHashSet<&'a str>,
+    /// The scope of each broken declaration that has lost its name.
+    pub nameless: Vec<ScopeId>,
+    /// The undeclared names that are taken for those lost ones.
+    lost_names: FxHashSet<Box<str>>,
     /// Whether the walk is in a place that sees earlier names only.
     sees_only_earlier: bool,
     /// The blocks and loops around the walk.
@@ -43,6 +48,8 @@ impl<'a> Resolver<'a> {
             is_introduced: Vec::new(),
             ambiguous: FxHashSet::default(),
             routine_names: module.routines().map(|routine| &*routine.name.text).collect(),
+            nameless: Vec::new(),
+            lost_names: FxHashSet::default(),
             sees_only_earlier: true,
             blocks: Vec::new(),
             routine_has_holes: false,
@@ -76,14 +83,19 @@ impl<'a> Resolver<'a> {
     }
 
     fn use_name(&mut self, name: &Ident) {
+        self.use_name_at(name, name.span);
+    }
+
+    /// `blame` is where a missing declaration is reported.
+    fn use_name_at(&mut self, name: &Ident, blame: Span) {
         match self.find(name) {
             Some(id) if self.ambiguous.contains(&id) => {}
             Some(id) => self.table.of_ident.insert(name.id, id),
-            None => self.report_undeclared(name),
+            None => self.report_undeclared(name, blame),
         }
     }
 
-    fn report_undeclared(&mut self, name: &Ident) {
+    fn report_undeclared(&mut self, name: &Ident, blame: Span) {
         let text = &name.text;
         if let Some((_, later)) = self.table.lookup(self.scope, text).find_map(|id| self.table[id].definition)
         {
@@ -105,21 +117,41 @@ impl<'a> Resolver<'a> {
             );
             return;
         }
+        if self.module.lacks_text || self.is_lost_name(text) {
+            return;
+        }
         let near = self.near_name(text, |_| true);
-        let error = self.errors.error(
-            Code::UndeclaredName,
-            name.span,
-            format!("no declaration of `{text}` in scope"),
-        );
+        let error =
+            self.errors.error(Code::UndeclaredName, blame, format!("no declaration of `{text}` in scope"));
+        if blame != name.span {
+            error.note(name.span, "the dation is to be created on it here");
+        }
         let user_names = self.module.system.iter().filter_map(|element| element.user_name.as_ref());
         if let Some(user_name) = user_names.into_iter().find(|user_name| user_name.text == *text) {
             error.note(user_name.span, "the SYSTEM part defines it here");
             error.help(format!("the PROBLEM part sees it only through a specification: `SPC {text} ...;`"));
         } else if let Some(near) = near {
             error.help(format!("did you mean `{near}`?"));
-        } else if let Some(remedy) = foreign_habit(text) {
-            error.help(remedy);
+        } else if blame != name.span {
+            error.help(format!(
+                "name a device in the SYSTEM part, and specify it: `SPC {text} DATION ... SYSTEM ...;`"
+            ));
+        } else {
+            remedy_undeclared(error, name);
         }
+    }
+
+    /// Whether a broken declaration in reach may have been that of `text`. Each accounts for one name.
+    fn is_lost_name(&mut self, text: &str) -> bool {
+        if self.lost_names.contains(text) {
+            return true;
+        }
+        let scopes = || std::iter::successors(Some(self.scope), |&scope| self.table[scope].parent);
+        let found = self.nameless.iter().rposition(|&lost| scopes().any(|scope| scope == lost));
+        found.is_some_and(|index| {
+            self.nameless.remove(index);
+            self.lost_names.insert(text.into())
+        })
     }
 
     fn near_name(&mut self, text: &str, suits: impl Fn(SymbolKind) -> bool) -> Option<String> {
@@ -160,7 +192,10 @@ impl<'a> Resolver<'a> {
 
     fn routine(&mut self, routine: &'a Routine) {
         match &routine.kind {
-            RoutineKind::Procedure(signature) => walk_signature(self, signature),
+            RoutineKind::Procedure(signature) => {
+                signature.parameters.iter().for_each(|parameter| self.untyped_parameter(parameter));
+                walk_signature(self, signature);
+            }
             RoutineKind::Task { priority, .. } => {
                 self.seeing(false, |resolver| walk_exprs(resolver, priority))
             }
@@ -182,6 +217,21 @@ impl<'a> Resolver<'a> {
         (self.blocks, self.routine_has_holes) = (outer_blocks, outer_has_holes);
     }
 
+    /// In `(a, b FIXED)` the grammar takes `a` for a type. If it is none, it was meant as a name.
+    fn untyped_parameter(&mut self, Parameter { typed, .. }: &Parameter) {
+        if let ([], TypeKind::Named(name)) = (&typed.names[..], &typed.ty.kind)
+            && self.find(name).is_none()
+        {
+            let text = &name.text;
+            self.errors
+                .error(Code::InvalidParameter, typed.span, format!("the parameter `{text}` has no type"))
+                .help(format!(
+                    "write `{text} FIXED`; names that share a type stand in parentheses: `(a, b) FIXED`"
+                ));
+            self.lost_names.insert(text.clone());
+        }
+    }
+
     fn object(&mut self, object: &'a Object) {
         self.visit_typed(&object.typed);
         walk_exprs(self, &object.alias);
@@ -193,7 +243,9 @@ impl<'a> Resolver<'a> {
         self.introduce(&object.typed.names);
         walk_exprs(self, object.init.iter().chain(&object.preset).flatten());
         if let Some(device) = &object.created {
-            self.seeing(false, |resolver| resolver.use_name(device));
+            self.seeing(false, |resolver| {
+                resolver.use_name_at(device, object.typed.names.first().map_or(device.span, |it| it.span))
+            });
         }
     }
 
@@ -244,30 +296,6 @@ impl<'a> Resolver<'a> {
             }
         }
     }
-}
-
-/// What to write for a word that other languages predefine.
-fn foreign_habit(word: &str) -> Option<&'static str> {
-    Some(match word.to_ascii_lowercase().as_str() {
-        "true" | "false" => "the truth values are `'1'B` and `'0'B`",
-        "null" | "nullptr" | "none" => "the empty reference is `NIL`",
-        "int" | "integer" | "long" | "short" => "whole numbers have the type `FIXED`",
-        "real" | "double" => "floating-point numbers have the type `FLOAT` or `FLOAT(52)`",
-        "bool" | "boolean" => "truth values have the type `BIT(1)`",
-        "string" | "str" => "a string has the type `CHAR(n)`",
-        "semaphore" | "mutex" => "a semaphore has the type `SEMA`",
-        "print" | "printf" | "println" | "puts" | "writeln" => {
-            "print with `PUT 'text' TO dation BY A, SKIP;`"
-        }
-        "scanf" | "input" | "readln" => "read with `GET variable FROM dation;`",
-        "sleep" | "delay" | "wait" => "wait with `AFTER 1 SEC RESUME;`",
-        "break" => "leave a loop with `EXIT;`",
-        "pow" => "a power is written `x ** n`",
-        "log" => "the natural logarithm is `LN`",
-        "floor" | "trunc" => "`ENTIER` rounds down",
-        "len" | "strlen" => "`UPB` gives the length of a string and the upper bound of an array",
-        _ => return None,
-    })
 }
 
 impl<'a> Visitor<'a> for Resolver<'a> {

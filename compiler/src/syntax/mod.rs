@@ -60,12 +60,16 @@ fn try_parse(
     let mut mended = Vec::new();
     for module in modules::split(&tokens, errors) {
         depth::check(module, errors)?;
-        mended.push(recovery.mend(module, errors)?);
+        let lacks_text = module.iter().any(|token| token.marks_hole);
+        mended.push((recovery.mend(module, errors)?, lacks_text));
     }
     drop(tokens);
     Ok(mended
         .into_iter()
-        .map(|module| lower::module(&module.tokens, &module.cuts, sources, errors))
+        .map(|(it, lacks_text)| ast::Module {
+            lacks_text,
+            ..lower::module(&it.tokens, &it.cuts, sources, errors)
+        })
         .collect())
 }
 

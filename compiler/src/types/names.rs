@@ -6,7 +6,7 @@ use crate::diagnostics::{Code, nearest};
 use crate::source::Span;
 use crate::symbols::SymbolKind;
 use crate::syntax::ast::{ExprKind, Measure, Selection};
-use crate::wording::{count, subject};
+use crate::wording::{count, subject, with_article};
 
 /// Where a message about a name with suffixes points.
 fn name_span(base: &Expr) -> Span {
@@ -180,7 +180,18 @@ impl Typer<'_> {
             Type::Error => return whole,
             other => {
                 let text = format!("{} is `{}` and has no components", subject(base), self.types.show(other));
-                return self.refuse(Code::UnknownComponent, name_span(base), text);
+                let error = self.error(Code::UnknownComponent, name_span(base), text);
+                match other {
+                    Type::Array(array) if matches!(array.element, Type::Struct(_)) => {
+                        error.help(format!("pick an element first, as in `(i).{}`", name.text))
+                    }
+                    Type::Array(_) => error.help("`LWB` and `UPB` give the bounds of an array"),
+                    Type::Char(_) | Type::AnyChar => {
+                        error.help("`UPB` gives the length, and `.CHAR(i)` a character")
+                    }
+                    _ => error,
+                };
+                return Operand::value(Type::Error);
             }
         };
         let Some(component) = structure.index_of(&name.text).map(|index| &structure.components[index]) else {
@@ -299,8 +310,11 @@ impl Typer<'_> {
                 self.error(Code::InvalidSizeOf, expr.span, text);
             }
         } else if measured.ty.is_opaque() {
-            let text =
-                format!("{} is a `{}` and has no size", subject(operand), measured.ty.element().keyword());
+            let text = format!(
+                "{} is {} and has no size",
+                subject(operand),
+                with_article(measured.ty.element().keyword())
+            );
             self.error(Code::InvalidSizeOf, operand.span, text);
         } else if !matches!(operand.unparenthesized().kind, ExprKind::Name(_)) {
             self.error(

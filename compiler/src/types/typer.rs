@@ -4,7 +4,10 @@ use super::*;
 use crate::diagnostics::{Code, Diagnostic};
 use crate::source::Span;
 use crate::syntax::ast::{ExprKind, Monadic, SizedKind};
-use crate::wording::{count, subject};
+use crate::wording::{count, subject, with_article};
+
+/// The formats whose second operand is the number of decimals, as messages name them.
+const FORMATS_WITH_DECIMALS: [&str; 5] = ["`F`", "`E`", "`E3`", "`T`", "`D`"];
 
 /// The defaults that LENGTH sets (3.2).
 #[derive(Clone, Debug)]
@@ -136,7 +139,7 @@ impl<'a> Typer<'a> {
 
     /// Types `expr` as a value of the same kind as `wanted`. `user` names the place for a message.
     pub fn expect(&mut self, expr: &Expr, wanted: &Type, user: &str) -> Operand {
-        let operand = self.value(expr);
+        let operand = if wanted.is_opaque() { self.stepping(expr, |_, _| true) } else { self.value(expr) };
         let suits = match wanted {
             Type::Bit(_) => self.types.same(wanted, &operand.ty),
             _ => wanted.keyword() == operand.ty.keyword() || operand.ty.is_error(),
@@ -146,16 +149,33 @@ impl<'a> Typer<'a> {
         }
         let name =
             if let Type::Bit(_) = wanted { self.types.show(wanted) } else { wanted.keyword().to_owned() };
-        let article = if name.starts_with('I') { "an" } else { "a" };
-        let text = format!(
-            "{user} needs {article} `{name}`, but {} is `{}`",
-            subject(expr),
-            self.types.show(&operand.ty)
-        );
+        // A precision is beside the point where the kind is wrong.
+        let given = match operand.ty {
+            Type::Fixed(_) | Type::Float(_) => operand.ty.keyword().to_owned(),
+            _ => self.types.show(&operand.ty),
+        };
+        let text = format!("{user} needs {}, but {} is `{given}`", with_article(&name), subject(expr));
+        let number = match expr.kind {
+            ExprKind::Literal(_) => Some(subject(expr).replace('`', "")).filter(|it| it != "this"),
+            _ => None,
+        };
         let error = self.error(Code::WrongOperandType, expr.span, text);
         match (wanted, &operand.ty) {
-            (Type::Duration, Type::Fixed(_) | Type::Float(_)) => {
-                error.help("add a unit, as in `5 SEC` or `n * 1 SEC`")
+            (Type::Duration, Type::Fixed(_) | Type::Float(_)) => error.help(match number {
+                Some(number) => format!("add a unit, as in `{number} SEC`"),
+                None => "multiply by a unit, as in `n * 1 SEC`".to_owned(),
+            }),
+            (Type::Clock, Type::Fixed(_) | Type::Float(_)) => {
+                error.help("a time of day is written like `12:30:00`")
+            }
+            (Type::Task, Type::Proc(_)) => error.help("a procedure is started by `CALL`"),
+            (Type::Sema, Type::Bolt) => error.help("a `BOLT` takes `RESERVE`, `FREE`, `ENTER` and `LEAVE`"),
+            (Type::Bolt, Type::Sema) => error.help("a `SEMA` takes `REQUEST` and `RELEASE`"),
+            (_, Type::Array(array)) if array.element.keyword() == wanted.keyword() => {
+                error.help("pick one element with an index")
+            }
+            (Type::Fixed(_), Type::Float(_)) if number.is_some() && FORMATS_WITH_DECIMALS.contains(&user) => {
+                error.help("a comma stands between the width and the decimals, as in `F(6,2)`")
             }
             (Type::Duration, Type::Clock) => error.help("a time of day goes with `AT` and `UNTIL`"),
             (Type::Clock, Type::Duration) => error.help("a duration goes with `AFTER`, `ALL` and `DURING`"),

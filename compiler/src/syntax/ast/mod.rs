@@ -27,6 +27,8 @@ pub struct Ident {
     pub id: NodeId,
     pub span: Span,
     pub text: Box<str>,
+    /// Whether the source says something else at `span`, which an edit must then leave alone.
+    pub is_from_macro: bool,
 }
 
 /// `MODULE ... MODEND;`
@@ -42,6 +44,8 @@ pub struct Module {
     pub node_count: u32,
     /// Whether a syntax error, or an include that failed, cost any text of this module.
     pub has_holes: bool,
+    /// Whether the preprocessor failed to supply text, which may have declared any name.
+    pub lacks_text: bool,
 }
 
 /// `name: Device(...) --- Provider;` in the SYSTEM part.

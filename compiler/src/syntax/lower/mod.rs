@@ -28,6 +28,7 @@ pub fn module(tokens: &[Token], cuts: &[usize], sources: &SourceMap, errors: &mu
         problem: vec![],
         node_count: 0,
         has_holes,
+        lacks_text: false,
     };
     let (start, end) = cuts.first().zip(cuts.last()).map_or((0, 0), |(&start, &end)| (start, end));
     let frame = [&tokens[..start], &tokens[end..]].concat();
@@ -89,7 +90,12 @@ impl Lowering<'_> {
 
     fn ident(&mut self, at: usize) -> Ident {
         let token = &self.tokens[at];
-        Ident { id: self.id(), span: token.span, text: token.text(self.sources).into() }
+        Ident {
+            id: self.id(),
+            span: token.span,
+            text: token.text(self.sources).into(),
+            is_from_macro: !token.is_verbatim(),
+        }
     }
 
     /// The first identifier among the node's own tokens.

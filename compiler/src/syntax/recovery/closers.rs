@@ -168,8 +168,11 @@ impl Part<'_, '_> {
                 owed -= 1;
                 self.items[at].phrase = closer;
                 self.tokens[self.starts[at]].kind = if closer == Phrase::Fin { g::FIN } else { g::END };
-                let mut message =
-                    error(Code::MisspeltKeyword, word.span, format!("`{text}` closes no block"));
+                let text = match text.eq_ignore_ascii_case(words[0]) {
+                    true => format!("keywords are written in upper case, but `{text}` is not"),
+                    false => format!("PEARL closes this with `{}`, not `{text}`", words[0]),
+                };
+                let mut message = error(Code::MisspeltKeyword, word.span, text);
                 message.fix(format!("write `{}`", words[0]), word.span, words[0]);
                 self.recovery.spend(word.span)?;
                 self.recovery.report(message);

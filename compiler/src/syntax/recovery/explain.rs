@@ -38,6 +38,16 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// Whether `repair` only happens to fit, while there is advice on what was really meant.
+    pub fn is_outdone_by_advice(&mut self, repair: &Repair) -> bool {
+        let is_vague = match &repair.reason {
+            Reason::FalseName(_) => !self.false_names.contains(&*self.text(repair.replaced.start)),
+            Reason::Known(message) | Reason::Suspected(message) => message.code == Code::MissingToken,
+            Reason::Guess => repair.tokens.iter().any(|token| token.kind == g::SEMICOLON),
+        };
+        is_vague && !self.token(self.here()).starts_line && self.advice().is_some()
+    }
+
     fn explain_guess(&mut self, repair: &Repair) -> Diagnostic {
         let (at, here) = (repair.replaced.start, self.here());
         let inserted = repair.tokens.first().filter(|_| repair.replaced.is_empty()).map(|token| token.kind);
@@ -203,7 +213,7 @@ impl Reader<'_, '_> {
     }
 
     /// The first tokens of `range`, which are enough to tell what a phrase is.
-    fn head(&self, range: Range<usize>) -> Vec<Token> {
+    pub fn head(&self, range: Range<usize>) -> Vec<Token> {
         range.take(MAX_HEAD).map(|at| self.token(at)).collect()
     }
 
@@ -227,73 +237,6 @@ impl Reader<'_, '_> {
             _ => return self.found(start),
         };
         name.into()
-    }
-
-    /// A remedy for the refused token in its surroundings, for mistakes that no repair mends.
-    fn advice(&mut self) -> Option<&'static str> {
-        let (here, start) = (self.here(), self.phrase_start());
-        let previous = self.before(here);
-        let touches = previous.span.after() == self.token(here).span.before();
-        let text = self.text(here);
-        Some(match (self.kind(start), previous.kind, self.kind(here)) {
-            (g::DCL | g::SPC, g::ID, g::COMMA) if !self.allows(here, g::COMMA) => {
-                "several names of one type stand in parentheses, as in `DCL (a, b) FIXED;`"
-            }
-            (g::DCL, _, g::ASSIGN | g::EQUALS_SIGN) => {
-                "an initial value follows `INIT`, as in `DCL n FIXED INIT(0);`"
-            }
-            (g::DCL, _, g::LEFT_BRACKET) if previous.kind != g::STRUCT => {
-                "the bounds of an array follow its name, as in `DCL a(10) FIXED;`"
-            }
-            (_, g::STRUCT, _) => "the components stand in square brackets, as in `STRUCT [a FIXED, b FLOAT]`",
-            (g::FOR | g::FROM | g::TO | g::WHILE, _, g::FROM | g::BY | g::TO) => {
-                "the order is `FOR`, `FROM`, `BY`, `TO`, `WHILE`, `REPEAT`"
-            }
-            (g::FOR, g::FOR, g::LEFT_PAREN) => "a counting loop reads `FOR i FROM 1 TO 10 REPEAT ... END;`",
-            (g::UNTIL, ..) => {
-                "a loop is closed by `END;`, and left by `WHILE condition` in its head or by `EXIT;`"
-            }
-            (_, g::ALT, g::INTEGER | g::CHAR_LITERAL) => "choices stand in parentheses, as in `ALT (1, 3:5)`",
-            (_, g::FLOAT_LITERAL, g::HRS | g::MIN) => {
-                "only seconds can have a fraction, as in `1 MIN 30 SEC`"
-            }
-            (_, g::FLOAT_LITERAL, g::LEFT_PAREN) => {
-                "no blank may stand between a `FLOAT` literal and its precision"
-            }
-            (_, g::INTEGER, g::ID) if touches && text.starts_with(['x', 'X']) => {
-                "hexadecimal digits make a `BIT` literal, as in `'1F'B4`"
-            }
-            (_, g::INTEGER | g::FLOAT_LITERAL, g::ID)
-                if touches
-                    && text.starts_with('e')
-                    && !text.contains(|it: char| it != 'e' && !it.is_ascii_digit()) =>
-            {
-                "the exponent takes an upper-case `E`, as in `1.5E-3`"
-            }
-            (_, g::INTEGER | g::FLOAT_LITERAL, g::ID) if touches => {
-                "a name cannot start with a digit, and a product needs `*`"
-            }
-            (_, g::CHAR_LITERAL, g::CHAR_LITERAL) => "join texts with `CAT`, or list them with `,`",
-            (_, _, g::CONNECTION) if self.allows(start, g::DCL) => {
-                "`---` connects devices in the `SYSTEM` part; put blanks between signs"
-            }
-            (g::ID, g::ID, g::TASK | g::PROC) if here == start + 1 => {
-                "a `:` follows the name, as in `start: TASK MAIN;`"
-            }
-            (g::ID, g::ID, g::EQUALS_SIGN | g::ASSIGN) if !self.allows(start, g::DCL) => {
-                "a device is named with `:`, as in `screen: StdOut;`"
-            }
-            (g::ID, g::LEFT_PAREN | g::COMMA, _) if !self.allows(start, g::DCL) => {
-                "the parameters of a device are literals"
-            }
-            (g::ID, g::LEFT_PAREN, g::INTEGER) if Phrase::of(&self.head(start..here)) == Phrase::Routine => {
-                "an array parameter has no bounds: write `a() FIXED IDENT`"
-            }
-            (g::ID, _, g::ASSIGN) if self.allows(here, g::SEMICOLON) => {
-                "an assignment has one target, and ends with `;`"
-            }
-            _ => return None,
-        })
     }
 }
 

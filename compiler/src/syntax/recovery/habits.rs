@@ -34,6 +34,7 @@ const HABITS: &[(&str, &str, &str, Remedy)] = &[
     ("= ¦ :=", "==", "`{}` assigns, and cannot compare", Exact),
     ("==", ":=", "`==` compares, and cannot assign", Exact),
     ("& & ¦ &", "AND", "`{}` is no operator of PEARL", Exact),
+    ("&", "CAT", "`{}` is no operator of PEARL", Exact),
     ("| | ¦ |", "OR", "`{}` is no operator of PEARL", Exact),
     ("XOR", "EXOR", "`{}` is no operator of PEARL", Exact),
     ("~ ¦ ¬", "NOT", "`{}` is no operator of PEARL", Exact),
@@ -99,6 +100,10 @@ impl Reader<'_, '_> {
             let source = String::from_utf8_lossy(self.recovery.sources.text(span));
             let mut message = error(Code::ForeignSyntax, span, text.replace("{}", &source));
             let is_out_of_place = match pearl {
+                "AND" if self.before(at).kind == g::CHAR_LITERAL && end == at + 1 => {
+                    self.kind(end) == g::CHAR_LITERAL
+                }
+                "CAT" => self.before(at).kind != g::CHAR_LITERAL || self.kind(end) != g::CHAR_LITERAL,
                 "FROM" => self.kind(at.saturating_sub(2)) != g::FOR,
                 "REPEAT" | "TO" | "WHILE" => self.allows(at, g::MODEND),
                 _ => false,

@@ -6,6 +6,7 @@
 //! Unless that repair is certain, a placeholder takes the place of the phrase. Then `nesting` matches the heads and
 //! ends of blocks, and `closers` reports and mends those that do not pair off.
 
+mod advice;
 mod closers;
 mod explain;
 mod habits;

@@ -173,7 +173,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn recover(&mut self) {
-        let mut repair = self.best_repair();
+        let mut repair = self.best_repair().filter(|it| !self.is_outdone_by_advice(it));
         let message = match &mut repair {
             Some(repair) => self.message_for(repair),
             None => Some(self.unexpected()),

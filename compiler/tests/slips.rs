@@ -1,0 +1,134 @@
+//! Beginners' slips through the whole analysis: each gets one error, whose report names the remedy.
+
+use itertools::Itertools;
+use smallpearl::analysis::analyze;
+use smallpearl::diagnostics::render::{self, MessageFormat};
+use smallpearl::diagnostics::{ErrorStack, Severity};
+use smallpearl::link::Extent;
+use smallpearl::options::Options;
+use smallpearl::source::SourceMap;
+
+/// A statement, and a part of what is said about it.
+const STATEMENTS: &[(&str, &str)] = &[
+    ("levle := 1;", "did you mean `level`?"),
+    ("Level := 1;", "did you mean `level`?"),
+    ("total := 1;", "declare it with `DCL`"),
+    ("box.widht := 1;", "did you mean `width`?"),
+    ("boxes.width := 1;", "pick an element"),
+    ("n := row.length;", "`UPB`"),
+    ("n := row;", "one element"),
+    ("row := 0;", "in a loop"),
+    ("row(0) := 1;", "start at 1"),
+    ("text(1) := 'a';", "`.CHAR(i)`"),
+    ("text := 'a' + 'b';", "`CAT`"),
+    ("text := 'a' & 'b';", "`CAT`"),
+    ("text := n;", "`CONVERT`"),
+    ("n := n / 2;", "`//`"),
+    ("n := x;", "`ROUND`"),
+    ("small := n;", "`(...) FIT 0(15)`"),
+    ("x := sqrt(x);", "`SQRT`"),
+    ("x := 2 * pi;", "INV FLOAT"),
+    ("x := x ** 0.5;", "EXP(y * LN(x))"),
+    ("x := 3,14;", "with a point"),
+    ("x := FLOAT(n);", "`TOFLOAT`"),
+    ("n := MAX(n, 1);", "no such function"),
+    ("n := max(n, 1);", "no such function"),
+    ("n := 2(n + 1);", "needs `*`"),
+    ("n <- 1;", "`:=`"),
+    ("n := *r;", "`CONT`"),
+    ("r := 5;", "`CONT r := ...`"),
+    ("ok := true;", "`'1'B`"),
+    ("IF n THEN ; FIN;", "`n /= 0`"),
+    ("IF n <> 0 THEN ; FIN;", "`/=`"),
+    ("IF 1 < n < 5 THEN ; FIN;", "do not chain"),
+    ("IF NOT n == 1 THEN ; FIN;", "`NOT (a == b)`"),
+    ("IF r == NIL THEN ; FIN;", "`IS`"),
+    ("CASE n ALT (1): n := 2; FIN;", "no `:`"),
+    ("TO 3 REPEAT break; END;", "`EXIT;`"),
+    ("TO 3 REPEAT continue; END;", "rest of a pass"),
+    ("FOR i TO 3 REPEAT i := 3; END;", "`EXIT`"),
+    ("for (i = 0; i < 3; i++) n := 1;", "FOR i FROM"),
+    ("printf('x');", "`PUT 'text'"),
+    ("print 'x';", "`PUT 'text'"),
+    ("PUT n TO out BY I(4);", "`F(w)`"),
+    ("PUT n TO out BY F;", "needs a width"),
+    ("PUT x TO out BY F(6.2);", "`F(6,2)`"),
+    ("PUT 'n =', n TO out BY A, SKIP;", "starts again"),
+    ("PUT n TO stdout;", "CREATED"),
+    ("GET 'n?', n FROM out;", "a prompt"),
+    ("AFTER 7 RESUME;", "`7 SEC`"),
+    ("AFTER n RESUME;", "`n * 1 SEC`"),
+    ("AFTER n SEC RESUME;", "`n * 1 SEC`"),
+    ("AFTER 1 SEC RESUME worker;", "`CONTINUE`"),
+    ("RESUME;", "needs a time"),
+    ("WAIT 1 SEC;", "`AFTER 1 SEC RESUME;`"),
+    ("AT 12 RESUME;", "`12:30:00`"),
+    ("AT 12:00 ACTIVATE worker;", "`12:30:00`"),
+    ("ACTIVATE worker ALL 1 SEC;", "comes first"),
+    ("ACTIVATE act;", "`CALL`"),
+    ("CALL worker;", "`ACTIVATE`"),
+    ("START worker;", "`ACTIVATE`"),
+    ("REQUEST(lock);", "without parentheses"),
+    ("RESERVE lock;", "`REQUEST`"),
+    ("lock := 1;", "`RELEASE`"),
+];
+
+/// The same for declarations.
+const DECLARATIONS: &[(&str, &str)] = &[
+    ("DCL k INTEGER;", "`FIXED`"),
+    ("DCL k fixed;", "`FIXED`"),
+    ("k FIXED;", "`DCL`"),
+    ("VAR k: FIXED;", "`DCL"),
+    ("DCL k FIXED(10) ARRAY;", "follow its name"),
+    ("DCL k(1..10) FIXED;", "`(1:10)`"),
+    ("DCL k CHAR INIT('hello');", "`CHAR(5)`"),
+    ("DCL k FIXED INV INIT(1);", "between name and type"),
+    ("DCL k SEMA INIT(1);", "`PRESET`"),
+    ("DCL k FIXED PRESET(1);", "`INIT(...)`"),
+    ("DCL k STRUCT [a FIXED; b FIXED];", "separated by `,`"),
+    ("DCL my-count FIXED;", "no `-`"),
+    ("DCL 2nd FIXED;", "with a digit"),
+    ("DCL k INTERRUPT;", "`SYSTEM` part"),
+    ("u: TASK(a FIXED); END;", "no parameters"),
+    ("u: PROC(a, b FIXED); n := a; END;", "`(a, b) FIXED`"),
+    ("u: PROC(a() FIXED); END;", "`IDENT`"),
+    ("u: PROC RETURNS(FIXED); u := 1; RETURN(1); END;", "`RETURN(...)`"),
+];
+
+/// The report, unless it is one error that mentions `remedy`.
+fn bad_report(declaration: &str, statement: &str, remedy: &str) -> Option<String> {
+    let text = format!(
+        "MODULE(m);
+        SYSTEM;
+            stdout: StdOut;
+        PROBLEM;
+            SPC stdout DATION OUT SYSTEM ALPHIC;
+            DCL out DATION OUT ALPHIC DIM(*,80) FORWARD CREATED(stdout);
+            DCL (n, level) FIXED, small FIXED(15), x FLOAT, ok BIT, text CHAR(9), r REF FIXED, lock SEMA;
+            DCL row(3) FIXED, box STRUCT [width FIXED], boxes(2) STRUCT [width FIXED];
+            {declaration}
+            act: PROC; END;
+            worker: TASK; END;
+            main: TASK MAIN;
+                OPEN out;
+                {statement}
+                n := 0;
+            END;
+        MODEND;"
+    );
+    let (mut sources, mut errors) = (SourceMap::default(), ErrorStack::default());
+    let file = sources.add("slip.prl".into(), text.into());
+    analyze(&mut sources, &[file], &Options::default(), Extent::Whole, &mut errors);
+    let messages = errors.into_sorted();
+    let report = render::to_string(MessageFormat::Short, &sources, &messages);
+    let errors = messages.iter().filter(|it| it.severity == Severity::Error).count();
+    (errors != 1 || !report.contains(remedy)).then(|| format!("{declaration}{statement}\n{report}"))
+}
+
+#[test]
+fn each_slip_gets_one_error_with_its_remedy() {
+    let statements = STATEMENTS.iter().filter_map(|(slip, remedy)| bad_report("", slip, remedy));
+    let declarations = DECLARATIONS.iter().filter_map(|(slip, remedy)| bad_report(slip, "", remedy));
+    let reports = statements.chain(declarations).join("\n");
+    assert!(reports.is_empty(), "{reports}");
+}

@@ -1,0 +1,4 @@
+#INCLUDE circle.inc
+/*$      ^
+error: `circle.inc` is included while it is still open
+*/
