@@ -9,19 +9,18 @@ use std::path::Path;
 /// One round of remedies.
 #[derive(Default)]
 pub struct Fixes<'a> {
-    /// For each message that is mended, its place and the text of its remedy.
+    /// A line for each remedy, with its place and its text.
     pub applied: Vec<String>,
     /// The new text of each file that changes.
     pub texts: BTreeMap<&'a Path, Vec<u8>>,
 }
 
-/// Applies the first certain remedy of each message. One that overlaps an earlier one waits for the next round.
+/// Applies each certain remedy. One that overlaps an earlier one waits for the next round.
 pub fn apply<'a>(sources: &'a SourceMap, diagnostics: &[Diagnostic]) -> Fixes<'a> {
     let mut fixes = Fixes::default();
     // By path, since a file that is included twice has each message twice.
     let mut chosen: BTreeMap<&Path, BTreeMap<(u32, u32), &Edit>> = BTreeMap::new();
-    for diagnostic in diagnostics {
-        let Some(help) = diagnostic.helps.iter().find(|help| !help.edits.is_empty()) else { continue };
+    for help in diagnostics.iter().flat_map(|it| &it.helps).filter(|help| !help.edits.is_empty()) {
         let is_free = |edit: &Edit| {
             let file = sources.file(edit.span.file);
             let last = chosen
@@ -34,8 +33,8 @@ pub fn apply<'a>(sources: &'a SourceMap, diagnostics: &[Diagnostic]) -> Fixes<'a
                 let edits = chosen.entry(sources.file(edit.span.file).path()).or_default();
                 edits.insert((edit.span.start, edit.span.end), edit);
             }
-            let place = sources.place(diagnostic.span.unwrap_or(help.edits[0].span));
-            fixes.applied.push(format!("{place}: fixed: {}: {}", diagnostic.text, help.text));
+            let place = sources.place(help.edits[0].span);
+            fixes.applied.push(format!("{place}: fixed: {}", help.text));
         }
     }
     for (path, edits) in chosen {

@@ -1,6 +1,7 @@
 //! Messages as data, and the [`ErrorStack`] that gathers them.
 
 mod code;
+pub mod explanations;
 pub mod fix;
 mod policy;
 pub mod render;

@@ -2,11 +2,14 @@
 //!
 //! The tests in `tools` need programs beyond Rust and g++, and run with `--ignored`.
 
+mod bless;
 mod build;
 mod cache;
 mod commands;
 mod files;
+mod messages;
 mod objects;
 mod prl;
 mod support;
 mod tools;
+mod verify;

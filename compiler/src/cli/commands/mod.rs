@@ -6,6 +6,7 @@ mod check;
 mod compile;
 mod completions;
 mod dump;
+mod explain;
 mod flags;
 mod man;
 mod new;
@@ -22,6 +23,7 @@ pub enum Command {
     Build(build::Build),
     Run(run::Run),
     Verify(verify::Verify),
+    Explain(explain::Explain),
     Compile(compile::Compile),
     Flags(flags::Flags),
     Dump(dump::Dump),
@@ -38,6 +40,7 @@ impl Command {
             Command::Build(command) => command.run(),
             Command::Run(command) => command.run(),
             Command::Verify(command) => command.run(),
+            Command::Explain(command) => command.run(),
             Command::Compile(command) => command.run(),
             Command::Flags(command) => command.run(),
             Command::Dump(command) => command.run(),

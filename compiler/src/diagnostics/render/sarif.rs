@@ -44,7 +44,8 @@ pub fn write(
 }
 
 fn rule(code: Code) -> Value {
-    json!({ "id": code.name() })
+    let entry = code.explanation();
+    json!({ "id": code.name(), "fullDescription": message(&entry.text), "help": message(&entry.to_text()) })
 }
 
 fn result(sources: &SourceMap, it: &Diagnostic) -> Value {
