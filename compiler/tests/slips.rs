@@ -91,6 +91,7 @@ const DECLARATIONS: &[(&str, &str)] = &[
     ("DCL k INTERRUPT;", "`SYSTEM` part"),
     ("u: TASK(a FIXED); END;", "no parameters"),
     ("u: PROC(a, b FIXED); n := a; END;", "`(a, b) FIXED`"),
+    ("u: PROC(n); END;", "not a type"),
     ("u: PROC(a() FIXED); END;", "`IDENT`"),
     ("u: PROC RETURNS(FIXED); u := 1; RETURN(1); END;", "`RETURN(...)`"),
 ];

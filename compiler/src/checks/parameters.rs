@@ -4,6 +4,7 @@ use crate::attributes::Context;
 use crate::diagnostics::{Code, ErrorStack};
 use crate::options::Standard;
 use crate::source::Span;
+use crate::symbols::SymbolKind;
 use crate::syntax::ast::{Parameter, Signature, TypeKind};
 use crate::types::Type;
 
@@ -12,7 +13,9 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
         check_signature(cx, errors, signature);
         for parameter in signature.parameters.iter().filter(|parameter| parameter.typed.names.is_empty()) {
             // A lone word that names no type has had its message.
-            if matches!(&parameter.typed.ty.kind, TypeKind::Named(name) if cx.symbols.id_of(name).is_none()) {
+            let is_type =
+                |name| cx.symbols.id_of(name).is_some_and(|id| cx.symbols[id].kind == SymbolKind::Type);
+            if matches!(&parameter.typed.ty.kind, TypeKind::Named(name) if !is_type(name)) {
                 continue;
             }
             errors

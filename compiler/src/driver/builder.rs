@@ -35,7 +35,7 @@ pub struct Built {
 
 /// One run of the C++ compiler.
 enum Job<'a> {
-    Generated { text: String, source: &'a Path, has_insertions: bool },
+    Generated { text: String, source: PathBuf, has_insertions: bool },
     Written(&'a Other),
 }
 
@@ -43,7 +43,11 @@ impl<'a> Job<'a> {
     fn generated(text: String, program: &'a Program, units: &[Unit]) -> Self {
         // Only a module with inserted C++ includes this header.
         let has_insertions = text.contains("\n#include <pearl/inserted.hpp>");
-        Job::Generated { text, source: program.sources.file(units[0].file).path(), has_insertions }
+        Job::Generated {
+            text,
+            source: program.folder.join(program.sources.file(units[0].file).path()),
+            has_insertions,
+        }
     }
 
     fn is_by_user(&self) -> bool {

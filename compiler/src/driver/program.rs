@@ -22,6 +22,8 @@ pub struct Program {
     pub inputs: Vec<PathBuf>,
     /// The files that these include.
     pub included: Vec<PathBuf>,
+    /// The folder from which the paths of `sources` start. Empty for the working directory.
+    pub folder: PathBuf,
     /// The inputs that are not PEARL source.
     pub(super) others: Vec<Other>,
     /// Those of all modules, be they source or compiled, in the order of the inputs.
@@ -52,6 +54,7 @@ impl Program {
             inputs: paths(|origin| origin == Origin::Given),
             included: paths(|origin| matches!(origin, Origin::Included(_))),
             interfaces: units.iter().map(|unit| unit.interface.clone()).collect(),
+            folder: PathBuf::new(),
             is_incomplete: false,
             is_unchecked: false,
             others: Vec::new(),

@@ -158,7 +158,7 @@ fn analyze(path: &Path, drafts: Drafts, arguments: Arguments, builder: Option<Pr
     let mut obstacles: Vec<_> = documents.iter().flat_map(|it| it.malformed.clone()).collect();
     obstacles
         .extend(loaded.as_ref().err().map(|error| Failure::new(Kind::FileError, path, 1, error.to_string())));
-    let (Ok(program), true) = (loaded, obstacles.is_empty()) else {
+    let (Ok(mut program), true) = (loaded, obstacles.is_empty()) else {
         return Observation::blocked(documents, obstacles);
     };
 
@@ -170,7 +170,10 @@ fn analyze(path: &Path, drafts: Drafts, arguments: Arguments, builder: Option<Pr
             let detail = "the program has errors, so it cannot run";
             obstacles.push(Failure::new(Kind::BuildFailure, path, *mark.lines.start(), detail));
         }
-        (Some(_), Some(builder)) => drop(builder.send(program)),
+        (Some(_), Some(builder)) => {
+            program.folder = lock(&library).folder.clone();
+            drop(builder.send(program));
+        }
         _ => {}
     }
     Observation { documents, is_analysed: true, messages, output: None, obstacles }

@@ -196,6 +196,18 @@ GET n FROM in BY F(2); TAKE k FROM sensor; PUT n, k, NOW TO out BY F(2), F(4), S
 }
 
 #[test]
+fn a_run_test_finds_its_cpp_beside_it() {
+    let text = program("__cpp__(\"greet();\");")
+        .replace("SYSTEM;", "__cpp__(\"#include \\\"greet.h\\\"\"); SYSTEM;");
+    Folder::new()
+        .write("tests/t.prl", text + "/*$ with greet.cpp */\n/*$ stdout\nhello\n*/\n")
+        .write("tests/greet.h", "void greet();\n")
+        .write("tests/greet.cpp", "#include <cstdio>\nvoid greet() { std::puts(\"hello\"); }\n")
+        .smallpearl("verify tests")
+        .prints("1 passed, 0 failed\n");
+}
+
+#[test]
 fn each_fault_of_a_run_has_its_kind() {
     verify(printing("one") + "/*$ stdout\ntwo\n*/\n")
         .is(1)
