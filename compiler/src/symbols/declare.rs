@@ -45,6 +45,9 @@ impl Resolver<'_> {
                 object.typed.names.iter().for_each(|name| self.specify(name, object))
             }
             Declaration::Routine(routine) => {
+                if is_supplied(&routine.name) {
+                    self.nameless.push(self.scope);
+                }
                 let kind = match routine.kind {
                     RoutineKind::Procedure(_) => SymbolKind::Procedure,
                     RoutineKind::Task { .. } => SymbolKind::Task,
@@ -53,8 +56,7 @@ impl Resolver<'_> {
                 self.declare(&routine.name, kind, routine.global.as_ref().map(|_| self.module_name));
             }
             Declaration::Error(names) => {
-                // The recovery supplies a name without text where it finds one missing.
-                if names.is_empty() || names.iter().any(|name| name.text.is_empty()) {
+                if names.is_empty() || names.iter().any(is_supplied) {
                     self.nameless.push(self.scope);
                 }
                 names.iter().for_each(|name| self.declare(name, SymbolKind::Unknown, None))
@@ -185,6 +187,11 @@ impl Resolver<'_> {
         scope.by_name.insert(name.into(), id);
         id
     }
+}
+
+/// Whether the recovery from a syntax error has made `name` up, since the real one is missing.
+fn is_supplied(name: &Ident) -> bool {
+    !name.text.starts_with(|first: char| first.is_alphabetic() || first == '_')
 }
 
 /// The predefined function that a specification merely states again (2.8).
