@@ -4,7 +4,7 @@ use crate::diagnostics::ErrorStack;
 use crate::index::Index;
 use crate::options::Standard;
 use crate::symbols::{self, SymbolTable};
-use crate::syntax::ast::{Cpp, Declaration, Expr, ExprKind, Module, Monadic, StatementKind};
+use crate::syntax::ast::{Cpp, Declaration, Expr, ExprKind, Module, Monadic, Object, StatementKind};
 use crate::system::{self, System};
 use crate::types::{self, ProcType, Type, Types};
 
@@ -56,6 +56,14 @@ impl<'a> Context<'a> {
         let ExprKind::Apply { base, arguments } = &expr.kind else { return None };
         let Type::Proc(procedure) = self.ty(base) else { return None };
         (arguments.len() == procedure.parameters.len()).then_some((base, procedure, arguments))
+    }
+
+    /// The values of INIT or PRESET for the name at `place`. The last value fills all the rest, across names.
+    pub fn initial_values(&self, object: &'a Object, place: usize) -> &'a [Expr] {
+        let values = object.init.as_deref().or(object.preset.as_deref()).unwrap_or_default();
+        let slots = self.types.slot_count(&self.types.stated(&object.typed.names[place]).ty) as usize;
+        let rest = &values[place.saturating_mul(slots).min(values.len().saturating_sub(1))..];
+        &rest[..rest.len().min(slots)]
     }
 
     /// Every piece of inserted C++.

@@ -150,25 +150,4 @@ void ListWalker::walkFormatted() {
     nextFormat();
 }
 
-size_t packedSize(const Type& type) {
-    if (type.kind != Kind::Struct)
-        return type.size;
-    size_t size = 0;
-    for (const Component* part = type.components; part != type.components + type.length; ++part)
-        size += packedSize(*part->type) * part->count;
-    return size;
-}
-
-char* repack(const Type& type, char* values, size_t count, char* packed, bool unpacks) {
-    if (type.kind != Kind::Struct) {
-        if (count)
-            memcpy(unpacks ? values : packed, unpacks ? packed : values, count * type.size);
-        return packed + count * type.size;
-    }
-    for (; count; --count, values += type.size)
-        for (const Component* part = type.components; part != type.components + type.length; ++part)
-            packed = repack(*part->type, values + part->offset, part->count, packed, unpacks);
-    return packed;
-}
-
 } // namespace pearlrt

@@ -3,6 +3,7 @@
 
 #include "../kernel/output.hpp"
 #include "formats.hpp"
+#include "packing.hpp"
 
 namespace pearlrt {
 
@@ -78,11 +79,5 @@ private:
 inline int64_t distanceOf(const Entry& entry) { return entry.given ? entry.operands[0].value : 1; }
 
 [[noreturn]] void refuseEmptySlice();
-
-/// The bytes of a value in a file, where it has no padding (8.5).
-size_t packedSize(const Type& type);
-
-/// Copies `count` values to `packed`, or back from it. Returns the end of the packed bytes.
-char* repack(const Type& type, char* values, size_t count, char* packed, bool unpacks);
 
 } // namespace pearlrt

@@ -34,10 +34,9 @@ void run(DationState& dation, const Operands& operands, bool input, bool formatt
 
 [[gnu::noinline]] void runWithBytes(DationState& dation, const void* address, size_t size, bool input,
                                     Site site) {
-    const size_t each = dation.info.element && size % dation.elementSize == 0 ? dation.elementSize : size;
-    const Type bytes{Kind::Char, uint32_t(each), each, nullptr};
-    const Item item{address, &bytes, size ? int64_t(size / each) : 0};
-    run(dation, {&item, size != 0, nullptr, 0}, input, false, site);
+    const Type bytes{Kind::Char, uint32_t(size), size, nullptr};
+    const Item item{address, dation.info.element ? dation.info.element : &bytes, 1};
+    run(dation, {&item, 1, nullptr, 0}, input, false, site);
 }
 
 /// Advances the position past a value, if the dation is free and that needs no check.

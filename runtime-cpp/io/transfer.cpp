@@ -175,9 +175,10 @@ void Transfer::moveItem(const Type& type, char* values, size_t count) {
     if (size_t(elements) * elementSize != size)
         induceHere(sig::DationDatatypeSignal, "the item does not consist of elements of `%s`",
                    dation.info.name);
+    const bool isPlain = size == type.size && !inRecords && (!input || takesAnyBytes(type));
     while (count) {
         // Values that lie in memory as they do in the file move together, as far as none can fail.
-        size_t run = size == type.size && !inRecords ? size_t(atMost(count, Source::lookAhead / size)) : 0;
+        size_t run = isPlain ? size_t(atMost(count, Source::lookAhead / size)) : 0;
         if (input && run * size > channel.source->available())
             run = channel.source->available() / size;
         if (run == 0 || !position.hasRoom(int64_t(run) * elements)) {
@@ -199,6 +200,24 @@ void Transfer::moveItem(const Type& type, char* values, size_t count) {
     }
 }
 
+/// The parts of an array or structure, each converted to the dation's type.
+void Transfer::writeConverted(const Type& type, char* values, size_t count) {
+    const Type& element = *dation.info.element;
+    if (isStoredAlike(type, element))
+        return moveItem(type, values, count);
+    for (; count; --count, values += type.size) {
+        if (type.kind == Kind::Struct) {
+            for (const Component* part = type.components; part != type.components + type.length; ++part)
+                writeConverted(*part->type, values + part->offset, part->count);
+        } else {
+            char* const converted = dation.fieldMemory.room(element.size);
+            widen(type, values, element, converted);
+            writeElements(converted, 1);
+            yieldIfUrgent();
+        }
+    }
+}
+
 void Transfer::moveValues() {
     for (const Item* item = operands.items; item != operands.items + operands.itemCount; ++item) {
         requireDirection();
@@ -210,6 +229,8 @@ void Transfer::moveValues() {
             moveItem({Kind::Char, uint32_t(count), count, nullptr}, address, 1);
         else if (item->count < 1)
             refuseEmptySlice();
+        else if (!input && dation.info.element)
+            writeConverted(*item->type, address, count);
         else
             moveItem(*item->type, address, count);
     }

@@ -23,6 +23,7 @@ private:
     void fieldInParts(const Format& format, const Value& value);
     void moveByRule(const Entry& entry);
     void moveItem(const Type& type, char* values, size_t count);
+    void writeConverted(const Type& type, char* values, size_t count);
     void writeElements(const char* data, int64_t count);
     bool readElements(char* data, int64_t count);
     size_t readField(char* text, int64_t width);

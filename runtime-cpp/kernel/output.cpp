@@ -306,6 +306,8 @@ void log(Level level, const char* format, ...) {
     text.addList(format, arguments);
     va_end(arguments);
     showLine(*logTarget, text);
+    // A log is read while the program runs, and after it has crashed.
+    logTarget->drain();
 }
 
 void detail::logStatement(Site site) { log(Level::Line, "%s: task %s", site, current->info.name); }

@@ -160,6 +160,7 @@ struct BoltRequest final : Wait {
             return true;
         for (Bolt* bolt : bolts)
             bolt->reserving += reserves;
+        ++detail::boltWaiters;
         if (bolts.count == 1)
             enqueue(reserves ? bolts.list[0]->reserveQueue : bolts.list[0]->enterQueue, task);
         else
@@ -171,6 +172,7 @@ struct BoltRequest final : Wait {
         dequeue(task);
         for (Bolt* bolt : bolts)
             bolt->reserving -= reserves;
+        --detail::boltWaiters;
     }
 
     void leave(TaskState& task) override {
@@ -323,6 +325,8 @@ void detail::releaseAndGrant(Sema& sema, Site site) {
     Sema* const list[] = {&sema};
     release(list, 1, site);
 }
+
+size_t detail::boltWaiters;
 
 void enterBolts(Bolt* const* list, size_t count, Site site) {
     BoltRequest wanted({list, count}, false);

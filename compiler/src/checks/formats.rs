@@ -152,6 +152,8 @@ fn parameter_fault(cx: &Context, format: Format, operands: &[Expr], is_input: bo
     if decimals.is_some_and(|decimals| digits <= decimals) {
         return Some(format!("`{format}` needs more digits than decimals"));
     }
+    // `E(7,0,3)` prints `250E-02`, without a point.
+    let point = i64::from(operands.len() < 3 || decimals != Some(0));
     let (base, extra) = match (format, decimals, is_input) {
         (Format::F, Some(decimals), _) => (decimals, 2),
         (Format::T, None, _) => (0, 7),
@@ -160,8 +162,8 @@ fn parameter_fault(cx: &Context, format: Format, operands: &[Expr], is_input: bo
         (Format::D, None, false) => (0, 5),
         (Format::D, Some(decimals), false) => (decimals, 6),
         (Format::E | Format::E3, _, true) => (digits, 1),
-        (Format::E, _, false) => (digits, 5),
-        (Format::E3, _, false) => (digits, 6),
+        (Format::E, _, false) => (digits, 4 + point),
+        (Format::E3, _, false) => (digits, 5 + point),
         _ => return None,
     };
     let (width, least) = (constant(0, 1)?, base.saturating_add(extra));

@@ -88,7 +88,7 @@ impl Generator<'_> {
             let operands = vec![whole, first, self.value(value)];
             return self.combine_all(operands, Effect::Fails, |it| {
                 format!(
-                    "void({:#}), void({:#}), void({:#}), rt::fail::bitsTooLong({length}, {count}, HERE)",
+                    "(void){}, (void){}, (void){}, rt::fail::bitsTooLong({length}, {count}, HERE)",
                     it[0], it[1], it[2]
                 )
             });

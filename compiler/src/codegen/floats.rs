@@ -3,6 +3,7 @@
 
 use super::Generator;
 use super::code::{Code, Effect};
+use crate::facts::spreading_operands;
 use crate::syntax::ast::{Dyadic, Expr, ExprKind, Monadic};
 use crate::types::Type;
 
@@ -90,6 +91,29 @@ impl Generator<'_> {
         }
     }
 
+    /// `expr` as a `receiver`, without the tests whose failure would still show in the result.
+    pub(super) fn without_tests(&mut self, expr: &Expr, receiver: &Type) -> Code {
+        let (inner, spreading) = (expr.unparenthesized(), spreading_operands(self.cx, expr));
+        let Some(precision) = self.arithmetic_precision(inner) else { return self.received(expr, receiver) };
+        let mut operand = |operand: &Expr| match spreading.iter().any(|it| it.id == operand.id) {
+            true => self.without_tests(operand, &Type::Float(precision)),
+            false => self.as_float(operand, precision),
+        };
+        let result = match &inner.kind {
+            ExprKind::Monadic { operator, operand: inner } => sign_operation(*operator, operand(inner)),
+            ExprKind::Dyadic { operator, left, right, .. } => {
+                let (left, right) = (operand(left), operand(right));
+                self.combine(left, right, Effect::Stable, |a, b| format!("{a} {operator} {b}")).infix()
+            }
+            _ => unreachable!("only operators have an arithmetic precision"),
+        };
+        if matches!(receiver, Type::Float(own) if *own == precision) {
+            result
+        } else {
+            self.cast(result, receiver)
+        }
+    }
+
     /// The precision in which `expr` is computed, if it is one of the operations that share a test.
     fn arithmetic_precision(&self, expr: &Expr) -> Option<u8> {
         let precision_of =
@@ -138,18 +162,8 @@ impl Generator<'_> {
                     operand = self.settle(operand);
                 }
                 let Untested { code, steps, operands } = operand;
-                match operator {
-                    Monadic::Minus => Untested {
-                        code: code.map(Effect::Stable, |it| format!("-{it}")).infix(),
-                        steps: steps + "n",
-                        operands,
-                    },
-                    _ => Untested {
-                        code: code.map(Effect::Stable, |it| format!("rt::magnitude({it:#})")),
-                        steps: steps + "a",
-                        operands,
-                    },
-                }
+                let step = if *operator == Monadic::Minus { "n" } else { "a" };
+                Untested { code: sign_operation(*operator, code), steps: steps + step, operands }
             }
             ExprKind::Dyadic { operator, left, right, .. } => {
                 let (mut left, mut right) = (self.operand(left, precision), self.operand(right, precision));
@@ -173,5 +187,13 @@ impl Generator<'_> {
             }
             _ => unreachable!("only operators have an arithmetic precision"),
         }
+    }
+}
+
+/// A minus sign, or ABS.
+fn sign_operation(operator: Monadic, operand: Code) -> Code {
+    match operator {
+        Monadic::Minus => operand.map(Effect::Stable, |it| format!("-{it}")).infix(),
+        _ => operand.map(Effect::Stable, |it| format!("rt::magnitude({it:#})")),
     }
 }

@@ -50,7 +50,7 @@ impl Generator<'_> {
         {
             return code;
         }
-        let rows = items.iter().map(|item| self.item(item, operation.is_input(), element)).collect();
+        let rows = items.iter().map(|item| self.item(item, *operation, element)).collect();
         let table = self.table("const rt::Item", rows);
         let function = match operation {
             ConvertTo => "rt::convertTo".to_owned(),

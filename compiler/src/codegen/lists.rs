@@ -3,11 +3,8 @@
 use super::Generator;
 use super::code::{Code, Effect, Form, list};
 use crate::format_list::Step;
-use crate::syntax::ast::{Entry, Expr, ExprKind, Format, Position};
+use crate::syntax::ast::{Entry, Expr, ExprKind, Format, Position, TransferOperation};
 use crate::types::Type;
-
-/// Strings up to this length are copied, so that they keep their value while the task waits for the dation.
-const LONGEST_COPY: u16 = 256;
 
 impl Generator<'_> {
     /// An array of `rows`, evaluated in order, as a temporary.
@@ -30,7 +27,8 @@ impl Generator<'_> {
     }
 
     /// An `rt::Item`. A scalar for output is a copy, of type `element` if the dation has one.
-    pub(super) fn item(&mut self, item: &Expr, is_input: bool, element: Option<&Type>) -> Code {
+    pub(super) fn item(&mut self, item: &Expr, operation: TransferOperation, element: Option<&Type>) -> Code {
+        let (is_input, working) = (operation.is_input(), self.cx.types.of(item).working);
         let mut ty = self.cx.ty(item).clone();
         let start = match (&item.kind, &ty) {
             (ExprKind::Slice { array, indices, first, last }, _) => {
@@ -52,12 +50,13 @@ impl Generator<'_> {
                 return if is_input { self.target_string(item) } else { self.text(item) };
             }
             _ if is_input => self.address_of(item),
-            (_, Type::Char(length)) if element.is_none() => {
+            (_, Type::Fixed(nominal)) if working > *nominal && operation.is_formatted() => {
+                let copy = self.copy_of(item, &Type::Fixed(working));
+                return copy.part(Form::Value, |it| format!("rt::wideItem<{nominal}, {working}>({it:#})"));
+            }
+            (_, Type::Char(_)) if element.is_none() => {
                 let string = self.string(item);
-                Code {
-                    form: Form::Value,
-                    ..if *length <= LONGEST_COPY { self.snapshot(string) } else { string }
-                }
+                Code { form: Form::Value, ..self.snapshot(string) }
             }
             _ => {
                 ty = self.sent_type(item, element);

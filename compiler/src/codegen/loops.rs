@@ -1,82 +1,151 @@
-//! Loops (5.3). The counter is wider than the control variable, so that stepping past the end cannot overflow.
+//! Loops (5.3). The counter is wide enough that stepping past the end cannot overflow.
 
 use super::Generator;
 use super::code::{Code, Effect};
-use crate::facts::{Interval, Polling};
-use crate::syntax::ast::{Expr, Ident, Loop, Statement};
+use super::kernels::BUFFERED_PASSES;
+use crate::facts::{Deferral, Interval, Kernel, Polling};
+use crate::syntax::ast::{Expr, Loop, Statement};
 use crate::types::Type;
 
-impl Generator<'_> {
-    pub(super) fn repetition(&mut self, statement: &Statement, it: &Loop) {
-        let is_constant =
-            |operand: &Option<Expr>| operand.as_ref().is_none_or(|it| self.cx.types.fixed(it).is_some());
-        let lasts = [
-            !(is_constant(&it.from) || is_constant(&it.by) && is_constant(&it.to)),
-            !is_constant(&it.by),
-            !is_constant(&it.to),
-        ];
-        let is_counted = it.variable.is_some() || it.to.is_some();
-        let mut header = [&it.from, &it.by, &it.to].into_iter().zip(lasts).map(|(operand, must_last)| {
-            let value = operand.as_ref().map_or(Code::stable("1"), |operand| self.value(operand));
-            let must_last = must_last || !is_counted && value.effect >= Effect::Fails;
-            self.header_value("int64_t", value, must_last)
-        });
-        let [from, by, to] = std::array::from_fn(|_| header.next().unwrap_or_default());
+/// Passes that follow each other without a poll.
+pub(super) struct Run {
+    pub counter: String,
+    /// The counter goes no further than this.
+    pub last: String,
+    counter_type: &'static str,
+    by: Code,
+    step: Interval,
+    /// What follows each pass.
+    advance: String,
+}
 
-        let (range, step) = (self.facts.ranges.counter(it), self.facts.ranges.or_one(&it.by));
-        let precision = it.variable.as_ref().map_or(63, |variable| self.cx.types.stated(variable).working);
-        let reach = if it.to.is_some() { range } else { Interval::of_precision(precision) };
-        let is_wide = !Interval::new(reach.low + step.low.min(0), reach.high + step.high.max(0)).fits(63);
-        let counter = self.temporary("n");
-        let start = format!("{} {counter} = {from:#}", if is_wide { "rt::WideCounter" } else { "int64_t" });
-        let advance = if by.text == "1" { format!("++{counter}") } else { format!("{counter} += {by:#}") };
-        let goes_on = |last: &str| match step {
-            _ if it.to.is_none() => String::new(),
+impl Run {
+    fn goes_on(&self) -> String {
+        let Run { counter, last, by, .. } = self;
+        match self.step {
+            _ if last.is_empty() => String::new(),
             Interval { low: 1.., .. } => format!("{counter} <= {last}"),
             Interval { high: ..0, .. } => format!("{counter} >= {last}"),
             _ => format!("rt::within({counter}, {by:#}, {last})"),
-        };
-        let condition = goes_on(&to.to_string());
-        let head = match self.facts.effort.polling(statement) {
-            _ if !is_counted => "for (;; rt::poll(HERE))".to_owned(),
-            Polling::Never => format!("for ({start}; {condition}; {advance})"),
-            Polling::EveryPass => format!("for ({start}; {condition}; {advance}, rt::poll(HERE))"),
-            Polling::Every(passes) => {
-                let stop = self.temporary("stop");
-                let nearer = if step.low > 0 { "rt::least" } else { "rt::greatest" };
-                let last = format!("{nearer}({counter} + int64_t({}) * {by}, {to:#})", passes - 1);
-                format!(
-                    "for ({start}; {condition}; rt::poll(HERE)) for (const int64_t {stop} = {last}; {}; {advance})",
-                    goes_on(&stop)
-                )
-            }
-        };
-        self.out.open(&head);
-        if let Some(variable) = &it.variable {
-            let needs_check = it.to.is_none() || !range.fits(precision);
-            self.control_variable(
-                variable,
-                &counter,
-                needs_check.then_some(if is_wide { "narrowCounter" } else { "narrow" }),
-            );
         }
+    }
+}
+
+impl Generator<'_> {
+    pub(super) fn repetition(&mut self, statement: &Statement, it: &Loop) {
+        let [from, by, to] = self.loop_header(it);
+        let has_kernel = self.options.optimize
+            && !self.options.log_statements
+            && !self.routine.is_guarded
+            && self.facts.frequency.is_hot(it.block.body.id);
+        let kernel = has_kernel.then(|| Kernel::of(self.cx, self.facts, statement, it)).flatten();
+        let (range, step) = (self.facts.ranges.counter(it), self.facts.ranges.or_one(&it.by));
+        let is_buffered = matches!(kernel, Some(Kernel { deferral: Some(Deferral::Map { .. }), .. }));
+        let polling = match self.facts.effort.polling(statement) {
+            _ if is_buffered && range.high - range.low >= BUFFERED_PASSES.into() => {
+                Polling::Every(BUFFERED_PASSES)
+            }
+            _ if is_buffered => Polling::Never,
+            polling => polling,
+        };
+
+        let (counter, counter_type) = (self.temporary("n"), self.counter_type(it));
+        let start = format!("{counter_type} {counter} = {from:#}");
+        let advance = if by.text == "1" { format!("++{counter}") } else { format!("{counter} += {by:#}") };
+        let last = if it.to.is_some() { to.to_string() } else { String::new() };
+        let mut run = Run { counter, last, counter_type, by, step, advance };
+        let is_enclosed = kernel.is_some() || matches!(polling, Polling::Every(_));
+        match polling {
+            Polling::Every(passes) => {
+                let (stop, nearer) =
+                    (self.temporary("stop"), if step.low > 0 { "rt::least" } else { "rt::greatest" });
+                self.out.open(&format!("for ({start}; {}; rt::poll(HERE))", run.goes_on()));
+                let Run { counter, by, .. } = &run;
+                self.out.line(&format!(
+                    "const {counter_type} {stop} = {nearer}({counter} + int64_t({}) * {by}, {to:#});",
+                    passes - 1
+                ));
+                run.last = stop;
+            }
+            Polling::Never if is_enclosed => self.out.open(&format!("if ({start}; {})", run.goes_on())),
+            Polling::Never => {}
+            Polling::EveryPass => run.advance += ", rt::poll(HERE)",
+        }
+        if let Some(kernel) = &kernel {
+            self.kernel(kernel, it, &run);
+            self.out.at(statement.span);
+        }
+        match it.variable.is_some() || it.to.is_some() {
+            true => self.out.open(&format!(
+                "for ({}; {}; {})",
+                if is_enclosed { "" } else { &start },
+                run.goes_on(),
+                run.advance
+            )),
+            false => self.out.open("for (;; rt::poll(HERE))"),
+        }
+        self.control_variable(it, &run);
         if let Some(condition) = &it.condition {
             let condition = self.condition(condition);
             self.header_step(condition.map(Effect::Stable, |it| format!("if (!{it}) break")));
         }
-        self.rest_of_block(&it.block.body);
+        self.rest_of_block(&it.block.body, 1 + usize::from(is_enclosed));
     }
 
-    fn control_variable(&mut self, variable: &Ident, counter: &str, check: Option<&str>) {
-        let (id, ty) = (self.symbol(variable), &self.cx.types.stated(variable).ty);
-        let value = match (check, ty) {
-            (Some(check), Type::Fixed(precision)) => {
-                self.checked_call(&format!("rt::{check}<{precision}>"), vec![Code::stable(counter)])
+    /// Opens one more version of the passes of `run`, behind `prefix`.
+    pub(super) fn open_passes(&mut self, it: &Loop, run: &Run, prefix: &str) {
+        self.out.open(&format!("{prefix}for (; {}; {})", run.goes_on(), run.advance));
+        self.control_variable(it, run);
+    }
+
+    /// FROM, BY and TO, each evaluated once and in this order.
+    fn loop_header(&mut self, it: &Loop) -> [Code; 3] {
+        let is_counted = it.variable.is_some() || it.to.is_some();
+        let is_constant =
+            |operand: &Option<Expr>| operand.as_ref().is_none_or(|it| self.cx.types.fixed(it).is_some());
+        let from_can_wait = is_counted && is_constant(&it.by) && is_constant(&it.to);
+        [(&it.from, from_can_wait), (&it.by, false), (&it.to, false)].map(|(operand, can_wait)| match operand
+        {
+            None => Code::stable("1"),
+            Some(operand) => {
+                let value = self.value(operand);
+                let declared = if self.facts.ranges.of(operand).fits(31) { "int32_t" } else { "int64_t" };
+                self.header_value(declared, value, !can_wait && self.cx.types.fixed(operand).is_none())
             }
-            _ => self.cast(Code::stable(counter), ty),
+        })
+    }
+
+    fn counter_type(&self, it: &Loop) -> &'static str {
+        let (ranges, step) = (&self.facts.ranges, self.facts.ranges.or_one(&it.by));
+        let passes = match (&it.to, &it.variable) {
+            (None, Some(variable)) => Interval::of_precision(self.cx.types.stated(variable).working),
+            _ => ranges.counter(it),
         };
-        let (value, declarator) =
-            (self.header_value("int64_t", value, false), self.declarator(ty, &self.name(id)));
+        let reach = Interval::new(passes.low + step.low.min(0), passes.high + step.high.max(0));
+        let holds = |precision| reach.fits(precision) && ranges.or_one(&it.from).fits(precision);
+        [(31, "int32_t"), (63, "int64_t")]
+            .into_iter()
+            .find(|(precision, _)| holds(*precision))
+            .map_or("rt::WideCounter", |(_, name)| name)
+    }
+
+    fn control_variable(&mut self, it: &Loop, run: &Run) {
+        let Some(variable) = &it.variable else { return };
+        let (id, operand) = (self.symbol(variable), self.cx.types.stated(variable));
+        let (counter, precision) = (Code::stable(&run.counter), operand.working);
+        let is_wide = run.counter_type == "rt::WideCounter";
+        let value = match it.to.is_some() && self.facts.ranges.counter(it).fits(precision) {
+            true => counter,
+            false => self.checked_call(
+                &format!("rt::{}<{precision}>", if is_wide { "narrowCounter" } else { "narrow" }),
+                vec![counter],
+            ),
+        };
+        // Cutting a counter to a narrower variable would hide from g++ that indices move in even steps.
+        let is_as_wide = run.counter_type == "int64_t" && !self.facts.escaping.contains(&id);
+        let declarator =
+            self.declarator(if is_as_wide { &Type::Fixed(63) } else { &operand.ty }, &self.name(id));
+        let value = self.header_value("int64_t", value, false);
         self.out.line(&format!("{declarator} = {value:#};"));
         self.offer_to_insertions(id, "");
     }

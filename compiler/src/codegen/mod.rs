@@ -11,12 +11,14 @@ mod floats;
 mod handlers;
 mod inserted;
 mod io;
+mod kernels;
 mod lists;
 mod loops;
 mod module;
 mod names;
 mod objects;
 mod operators;
+mod parts;
 mod places;
 mod routines;
 mod statements;
@@ -62,19 +64,31 @@ pub fn generate(units: &[Unit], sources: &SourceMap, options: Options) -> String
         );
         with_generator(unit, sources, options, |generator| {
             generator.types = std::mem::take(&mut types);
-            text += &generator.translation_units(&namespace, 1).concat();
+            text.extend(
+                generator
+                    .translation_units(&namespace, &generator.undivided())
+                    .into_iter()
+                    .map(|part| part.text),
+            );
             types = std::mem::take(&mut generator.types);
         });
     }
     text
 }
 
-/// One module as C++ sources that can be compiled side by side: at most `most` of them, and one if it is small.
-pub fn generate_parts(unit: &Unit, sources: &SourceMap, options: Options, most: usize) -> Vec<String> {
+/// One translation unit of a module.
+pub struct Part {
+    pub text: String,
+    /// Whether its code runs so seldom that optimising it would take longer than it saves.
+    pub is_cold: bool,
+}
+
+/// One module as C++ sources for `jobs` compilers that run side by side. A small module stays whole.
+pub fn generate_parts(unit: &Unit, sources: &SourceMap, options: Options, jobs: usize) -> Vec<Part> {
     with_generator(unit, sources, options, |generator| {
-        let parts = generator.worthwhile_parts(most);
+        let parts = generator.divided(jobs);
         let mut namespace = format!("m_{}", unit.module.name_text());
-        if parts > 1 {
+        if parts.len() > 1 {
             // The parts see each other's private names, which no other module may have.
             let file = sources.file(unit.file);
             let mut hasher = blake3::Hasher::new();
@@ -84,7 +98,7 @@ pub fn generate_parts(unit: &Unit, sources: &SourceMap, options: Options, most: 
                 &hasher.update(&unit.module.span.start.to_le_bytes()).finalize().to_hex()[..12]
             );
         }
-        generator.translation_units(&namespace, parts)
+        generator.translation_units(&namespace, &parts)
     })
 }
 
@@ -139,6 +153,9 @@ struct RoutineState {
     /// The ON statements that have a reaction.
     reactions: Vec<NodeId>,
     in_reaction: bool,
+    /// In the faster version of a loop: the operations and indices that a test before it has covered.
+    safe_operations: FxHashSet<NodeId>,
+    safe_indices: FxHashSet<NodeId>,
     /// The compound statement whose header is being translated, and whether a handler may skip it.
     current: Option<(NodeId, bool)>,
 }

@@ -1,20 +1,16 @@
 //! A whole module as one or several translation units.
 
-use super::Generator;
 use super::code::Code;
 use super::objects::Variable;
+use super::parts::Share;
 use super::places::bounds_initializer;
+use super::{Generator, Part};
 use crate::source::Span;
 use crate::symbols::{SymbolId, SymbolKind, SymbolTable};
 use crate::syntax::ast::{Declaration, Object};
 use crate::types::Type;
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
-
-/// The least size of a part, in nodes of the tree, that pays for starting another C++ compiler.
-const LEAST_PART: u64 = 1_500;
-/// A procedure up to this size that runs often is compiled into every part that calls it, so that it can be inlined.
-const LARGEST_INLINE: u64 = 150;
+use rustc_hash::FxHashMap;
 
 /// What stands at namespace scope.
 #[derive(Default)]
@@ -42,23 +38,8 @@ impl Globals {
 }
 
 impl Generator<'_> {
-    fn routine_ids(&self) -> Vec<SymbolId> {
-        self.cx.module.routines().map(|routine| self.symbol(&routine.name)).collect()
-    }
-
-    /// Inserted C++ may rely on what earlier insertions have declared, so its module stays whole.
-    pub(super) fn worthwhile_parts(&self, most: usize) -> usize {
-        let routines = self.routine_ids();
-        let size: u64 = routines.iter().map(|id| self.facts.effort.size(*id)).sum();
-        if self.inserted_names.is_some() {
-            1
-        } else {
-            most.min(routines.len()).min((size / LEAST_PART) as usize).max(1)
-        }
-    }
-
-    pub(super) fn translation_units(&mut self, namespace: &str, parts: usize) -> Vec<String> {
-        let mut globals = Globals { is_split: parts > 1, ..Globals::default() };
+    pub(super) fn translation_units(&mut self, namespace: &str, shares: &[Share]) -> Vec<Part> {
+        let mut globals = Globals { is_split: shares.len() > 1, ..Globals::default() };
         self.globals(&mut globals);
         self.cx.module.prelude.iter().for_each(|cpp| self.insert(cpp));
         let prelude = self.out.take();
@@ -71,20 +52,23 @@ impl Generator<'_> {
         let inserted_header =
             if self.inserted_names.is_some() { "#include <pearl/inserted.hpp>\n" } else { "" };
         let head = format!(
-            "// The PEARL module {}, translated by smallpearl.\n#include <pearl/generated.hpp>\n{inserted_header}\n{}{}{prelude}\nnamespace {namespace} {{\n\n{}",
-            self.cx.module.name_text(),
+            "#include <pearl/generated.hpp>\n{inserted_header}\n{}{}{prelude}\nnamespace {namespace} {{\n\n{}",
             self.take_definitions(),
             self.factories(),
             globals.declarations,
         );
         let mut units = Vec::new();
-        for (number, routines) in self.distribute(parts).into_iter().enumerate() {
+        for (number, Share { routines, is_cold }) in shares.iter().enumerate() {
             let (definitions, tables) =
                 if number == 0 { (globals.definitions.as_str(), tables.as_str()) } else { ("", "") };
             let routines = routines.iter().map(|id| &bodies[id]).join("\n");
-            units.push(format!(
-                "{head}{definitions}{insertions}\n{routines}\n{tables}\n}} // namespace {namespace}\n"
-            ));
+            let title =
+                format!("// The PEARL module {}, translated by smallpearl.\n", self.cx.module.name_text());
+            let mode = if *is_cold { "#define PEARL_COLD\n" } else { "" };
+            let text = format!(
+                "{title}{mode}{head}{definitions}{insertions}\n{routines}\n{tables}\n}} // namespace {namespace}\n"
+            );
+            units.push(Part { text, is_cold: *is_cold });
         }
         units
     }
@@ -179,40 +163,5 @@ impl Generator<'_> {
             }
         }
         self.out.take()
-    }
-
-    fn is_copied_into_parts(&self, id: SymbolId) -> bool {
-        let effort = &self.facts.effort;
-        let is_private = self.cx.symbols[id].global_in.is_none() && !self.facts.calls.bound.contains(&id);
-        is_private
-            && effort.is_called_repeatedly(id)
-            && effort.size(id) <= LARGEST_INLINE
-            && self.cx.symbols[id].kind == SymbolKind::Procedure
-    }
-
-    /// The routines of each part, in the order of the source. Neighbours stay together, as they tend to call each other.
-    fn distribute(&self, parts: usize) -> Vec<Vec<SymbolId>> {
-        let all = self.routine_ids();
-        if parts == 1 {
-            return vec![all];
-        }
-        let placed = all.iter().copied().filter(|id| !self.is_copied_into_parts(*id)).collect_vec();
-        let total: u64 = placed.iter().map(|id| self.facts.effort.size(*id)).sum();
-        let mut members = vec![FxHashSet::default(); parts];
-        let mut before = 0;
-        for id in placed {
-            let size = self.facts.effort.size(id);
-            let part = &mut members[((before + size / 2) * parts as u64 / (total + 1)) as usize];
-            before += size;
-            let mut waiting = vec![id];
-            while let Some(next) = waiting.pop() {
-                if part.insert(next) {
-                    waiting.extend(
-                        self.facts.calls.callees(next).filter(|callee| self.is_copied_into_parts(*callee)),
-                    );
-                }
-            }
-        }
-        members.iter().map(|part| all.iter().copied().filter(|id| part.contains(id)).collect()).collect()
     }
 }

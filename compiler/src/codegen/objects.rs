@@ -22,15 +22,11 @@ pub(super) struct Variable {
 
 impl Generator<'_> {
     pub(super) fn variables(&mut self, object: &Object, is_static: bool) -> Vec<Variable> {
-        let values = object.init.as_deref().or(object.preset.as_deref()).unwrap_or_default();
         let mut variables = Vec::new();
         for (place, name) in object.typed.names.iter().enumerate() {
             let (id, ty) = (self.symbol(name), &self.cx.types.stated(name).ty);
-            let slots = self.cx.types.slot_count(ty) as usize;
-            // The last value fills all the rest, across names.
-            let own = &values[place.saturating_mul(slots).min(values.len().saturating_sub(1))..];
             let (initializer, steps) =
-                self.first_value(&self.name(id), ty, &own[..own.len().min(slots)], is_static);
+                self.first_value(&self.name(id), ty, self.cx.initial_values(object, place), is_static);
             variables.push(Variable {
                 id,
                 declarator: self.declarator(ty, &self.name(id)),

@@ -46,7 +46,9 @@ impl Generator<'_> {
             (Monadic::Sign, _) => {
                 return self.value(operand).map(Effect::Stable, |it| format!("rt::sign({it:#})"));
             }
-            (Monadic::Minus, _) if self.facts.ranges.cannot_fail(expr, precision.min(31)) => {
+            (Monadic::Minus, _)
+                if self.facts.ranges.cannot_fail(expr) && self.facts.ranges.of(expr).fits(31) =>
+            {
                 return self.value(operand).map(Effect::Stable, |it| format!("-{it}")).infix();
             }
             (Monadic::Minus, _) => format!("rt::negate<{precision}>"),
@@ -84,12 +86,24 @@ impl Generator<'_> {
             _ => ("remainder", '%'),
         };
         let (a, b) = (self.value(left), self.value(right));
-        if !self.facts.ranges.cannot_fail(expr, precision) {
+        let ranges = &self.facts.ranges;
+        if !ranges.cannot_fail(expr) && !self.routine.safe_operations.contains(&expr.id) {
             return self.checked_call(&format!("rt::{function}<{precision}>"), vec![a, b]);
         }
-        let is_wide = !self.facts.ranges.cannot_fail(expr, 31);
-        let a = if is_wide { a.map(Effect::Stable, |it| format!("int64_t({it:#})")) } else { a };
-        self.combine(a, b, Effect::Stable, |a, b| format!("{a} {symbol} {b}")).infix()
+        let operands = [ranges.of(left), ranges.of(right)];
+        let bits = if operands.iter().all(|it| it.fits(31)) && ranges.of(expr).fits(31) { 32 } else { 64 };
+        match operator {
+            // Without a sign, a division needs no correction afterwards.
+            Dyadic::Quotient | Dyadic::Rem if operands.iter().all(|it| it.low >= 0) => {
+                self.combine(a, b, Effect::Stable, |a, b| {
+                    format!("int{bits}_t(uint{bits}_t({a:#}) {symbol} uint{bits}_t({b:#}))")
+                })
+            }
+            _ if bits == 64 => {
+                self.combine(a, b, Effect::Stable, |a, b| format!("int64_t({a:#}) {symbol} {b}")).infix()
+            }
+            _ => self.combine(a, b, Effect::Stable, |a, b| format!("{a} {symbol} {b}")).infix(),
+        }
     }
 
     /// `value`, after `ignored` has been evaluated too.
@@ -97,9 +111,7 @@ impl Generator<'_> {
         if ignored.total_effect() < Effect::Fails {
             return value;
         }
-        self.combine(value, ignored, Effect::Stable, |value, ignored| {
-            format!("(void({ignored:#}), {value:#})")
-        })
+        self.combine(value, ignored, Effect::Stable, |value, ignored| format!("((void){ignored}, {value:#})"))
     }
 
     fn bound(&mut self, is_upper: bool, dimension: Option<&Expr>, array: &Expr) -> Code {

@@ -3,7 +3,6 @@
 use super::Generator;
 use super::code::{Code, Effect, Form, list};
 use super::cpp_types::integer;
-use crate::facts::Interval;
 use crate::symbols::{SymbolId, SymbolKind};
 use crate::syntax::ast::{Expr, ExprKind, Literal, Monadic};
 use crate::types::{Bounds, Constant, ProcType, Type};
@@ -193,16 +192,18 @@ impl Generator<'_> {
     /// The distance of an index from its lower bound.
     fn index(&mut self, index: &Expr, dimension: &Dimension) -> Code {
         let (value, range) = (self.value(index), self.facts.ranges.of(index));
+        let is_safe = self.routine.safe_indices.contains(&index.id);
         match dimension {
-            Dimension::Known(Bounds { lower, upper }) if range.is_within(Interval::new(*lower, *upper)) => {
-                match lower {
-                    0 => value,
-                    _ => value
-                        .map(Effect::Stable, |it| {
-                            format!("{it} {} {}", if *lower < 0 { '+' } else { '-' }, lower.abs())
-                        })
-                        .infix(),
+            Dimension::Known(bounds) if is_safe || range.is_within((*bounds).into()) => {
+                let (sign, distance) = (if bounds.lower < 0 { '+' } else { '-' }, bounds.lower.abs());
+                if distance == 0 {
+                    value
+                } else {
+                    value.map(Effect::Stable, |it| format!("{it} {sign} {distance}")).infix()
                 }
+            }
+            Dimension::Carried(bounds) if is_safe => {
+                value.map(Effect::Stable, |it| format!("{it} - {bounds}.lower")).infix()
             }
             Dimension::Known(bounds) => value.map(Effect::Fails, |it| {
                 format!("rt::index({it:#}, {}, {}, HERE)", integer(bounds.lower), bounds.extent())

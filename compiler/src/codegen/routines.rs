@@ -22,9 +22,7 @@ impl Generator<'_> {
     /// The C++ definition of `routine`.
     pub(super) fn routine(&mut self, routine: &Routine) -> String {
         let id = self.symbol(&routine.name);
-        let names =
-            routine.signature().into_iter().flat_map(|it| &it.parameters).flat_map(|it| &it.typed.names);
-        let parameters = names.map(|name| self.symbol(name)).collect_vec();
+        let parameters = routine.parameters().map(|name| self.symbol(name)).collect_vec();
         let result = if let Type::Proc(procedure) = &self.cx.types.of_symbol(id).ty {
             procedure.result.clone()
         } else {

@@ -62,7 +62,7 @@ impl Generator<'_> {
             StatementKind::Loop(it) => self.repetition(statement, it),
             StatementKind::Block(block) => {
                 self.out.open("");
-                self.rest_of_block(&block.body);
+                self.rest_of_block(&block.body, 1);
             }
             StatementKind::Cpp(cpp) => self.insert(cpp),
             StatementKind::Empty | StatementKind::Error => {}
@@ -70,11 +70,11 @@ impl Generator<'_> {
         None
     }
 
-    /// The body of a block or loop, whose brace is open.
-    pub(super) fn rest_of_block(&mut self, body: &Body) {
+    /// The body of a block or loop, for which so many `braces` are open.
+    pub(super) fn rest_of_block(&mut self, body: &Body, braces: usize) {
         self.local_declarations(&body.declarations);
         self.statements(&body.statements);
-        self.out.close(body.end);
+        (0..braces).for_each(|_| self.out.close(body.end));
         if self.exited.contains(&body.id) {
             self.out.label(&format!("exit{}_:;", body.id.0));
         }

@@ -99,7 +99,10 @@ impl Generator<'_> {
                 let offset = first
                     .map(Effect::Fails, |it| format!("rt::charOffset({it:#}, {count}, {text}.length, HERE)"));
                 let is_shared = text.is_shared;
-                (text.part(Form::Value, |it| format!("{it}.data")).with_form(Form::Value, is_shared), offset)
+                let data = text.part(Form::Value, |it| {
+                    if is_target { format!("const_cast<char*>({it}.data)") } else { format!("{it}.data") }
+                });
+                (data.with_form(Form::Value, is_shared), offset)
             }
         };
         let is_shared = whole.is_shared;

@@ -16,6 +16,7 @@ const STEPS_PER_FUNCTION: usize = 200;
 impl Generator<'_> {
     /// Writes the tables, and the function that runs `steps` before any task starts.
     pub(super) fn registration(&mut self, steps: Vec<(Span, Code)>) {
+        self.routine = RoutineState::default();
         let objects = self.cx.index.objects().filter(|(_, routine)| routine.is_none());
         let (mut dations, mut names) = (Vec::new(), Vec::new());
         for (name, device) in
@@ -163,7 +164,6 @@ impl Generator<'_> {
 
     /// The name of a function that runs `steps`.
     fn initialisation(&mut self, steps: Vec<(Span, Code)>) -> String {
-        self.routine = RoutineState::default();
         let mut function = "nullptr".to_owned();
         for (number, chunk) in steps.into_iter().chunks(STEPS_PER_FUNCTION).into_iter().enumerate() {
             let earlier = std::mem::replace(&mut function, format!("initialise{number}_"));

@@ -47,8 +47,8 @@ impl Generator<'_> {
 
     pub(super) fn synchronize(&mut self, operation: Synchronization, operands: &[Expr]) -> Code {
         match operation {
-            Synchronization::Request => self.on_semas("rt::request", operands),
-            Synchronization::Release => self.on_semas("rt::release", operands),
+            Synchronization::Request => self.on_list("rt::request", "rt::Sema", operands),
+            Synchronization::Release => self.on_list("rt::release", "rt::Sema", operands),
             Synchronization::Enter => self.on_list("rt::enterBolts", "rt::Bolt", operands),
             Synchronization::Leave => self.on_list("rt::leaveBolts", "rt::Bolt", operands),
             Synchronization::Reserve => self.on_list("rt::reserveBolts", "rt::Bolt", operands),
@@ -57,17 +57,13 @@ impl Generator<'_> {
     }
 
     pub(super) fn try_request(&mut self, semas: &[Expr]) -> Code {
-        self.on_semas("rt::tryRequest", semas)
-    }
-
-    fn on_semas(&mut self, function: &str, semas: &[Expr]) -> Code {
-        match semas {
-            [sema] => self.place(sema).map(Effect::Calls, |it| format!("{function}({it:#}, HERE)")),
-            _ => self.on_list(function, "rt::Sema", semas),
-        }
+        self.on_list("rt::tryRequest", "rt::Sema", semas)
     }
 
     fn on_list(&mut self, function: &str, element: &str, objects: &[Expr]) -> Code {
+        if let [object] = objects {
+            return self.place(object).map(Effect::Calls, |it| format!("{function}({it:#}, HERE)"));
+        }
         let addresses = objects.iter().map(|object| self.address_of(object)).collect();
         let table = self.table(&format!("{element}* const"), addresses);
         table.map(Effect::Calls, |it| format!("{function}({it}, {}, HERE)", objects.len()))

@@ -8,7 +8,7 @@ use super::toolchain::{Toolchain, command_in, shell_words};
 use super::{Error, InputKind, Permissions, Program, Result, Settings, Target};
 use super::{check_output, dependencies, flags, side_by_side, write_output};
 use crate::analysis::Unit;
-use crate::codegen;
+use crate::codegen::{self, Part};
 use itertools::Itertools;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -35,18 +35,19 @@ pub struct Built {
 
 /// One run of the C++ compiler.
 enum Job<'a> {
-    Generated { text: String, source: PathBuf, has_insertions: bool },
+    Generated { text: String, source: PathBuf, has_insertions: bool, is_cold: bool },
     Written(&'a Other),
 }
 
 impl<'a> Job<'a> {
-    fn generated(text: String, program: &'a Program, units: &[Unit]) -> Self {
+    fn generated(Part { text, is_cold }: Part, program: &'a Program, units: &[Unit]) -> Self {
         // Only a module with inserted C++ includes this header.
         let has_insertions = text.contains("\n#include <pearl/inserted.hpp>");
         Job::Generated {
             text,
             source: program.folder.join(program.sources.file(units[0].file).path()),
             has_insertions,
+            is_cold,
         }
     }
 
@@ -92,7 +93,8 @@ impl Builder {
     pub fn object(&self, program: &Program, output: &Path) -> Result<Built> {
         let job = match (program.others.as_slice(), program.units.as_slice()) {
             ([], [_, ..]) => {
-                Job::generated(program.to_cpp_with_interface(self.settings.optimize), program, &program.units)
+                let text = program.to_cpp_with_interface(self.settings.optimize);
+                Job::generated(Part { text, is_cold: false }, program, &program.units)
             }
             ([other @ Other { kind: InputKind::C | InputKind::Cpp, .. }], []) => Job::Written(other),
             _ => {
@@ -142,7 +144,7 @@ impl Builder {
         for unit in &program.units {
             let parts = codegen::generate_parts(unit, &program.sources, options, self.settings.jobs);
             jobs.extend(
-                parts.into_iter().map(|text| Job::generated(text, program, std::slice::from_ref(unit))),
+                parts.into_iter().map(|part| Job::generated(part, program, std::slice::from_ref(unit))),
             );
         }
         jobs.extend(written.into_iter().map(Job::Written));
@@ -201,6 +203,9 @@ impl Builder {
         let mut arguments = self.compile_arguments();
         arguments
             .extend(self.toolchain.compile_flags.iter().cloned().chain(extra_flags.iter().map(Into::into)));
+        if let Job::Generated { is_cold: true, .. } = job {
+            arguments.extend(flags::UNOPTIMIZED.iter().map(Into::into));
+        }
         let rule = object.with_extension("d");
         if job.is_by_user() {
             if let Job::Generated { source, .. } = job {

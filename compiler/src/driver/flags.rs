@@ -2,9 +2,9 @@
 
 use super::Settings;
 
-/// How generated code is optimised.
-const OPTIMIZED: &[&str] = &["-O2", "-fno-math-errno"];
-const UNOPTIMIZED: &[&str] = &["-O0"];
+/// How generated code is optimised. Naming `-ftree-vectorize` lets g++ take loops of unknown length too.
+const OPTIMIZED: &[&str] = &["-O2", "-ftree-vectorize", "-fno-math-errno"];
+pub const UNOPTIMIZED: &[&str] = &["-O0"];
 
 /// How the runtime is optimised, whatever the program asks for.
 const RUNTIME: &[&str] = &["-O2"];

@@ -15,11 +15,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// The work, in expression nodes, that a loop or a callee may do without a poll: a few microseconds.
 const MOST_WORK: u64 = 16_384;
 /// A pass that does more work than this hardly notices a poll.
-const LIGHT_PASS: u64 = 48;
+const LIGHT_PASS: u64 = 512;
 /// The work of one call into the runtime.
 const RUNTIME_CALL: u64 = 256;
 /// The stack that a chain of calls may use without a test.
-const MOST_UNTESTED_BYTES: u64 = 8 << 10;
+const MOST_UNTESTED_BYTES: u64 = 16 << 10;
 
 /// How a loop lets other tasks in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +48,6 @@ pub struct Effort {
     of_loop: FxHashMap<NodeId, Polling>,
     tested_statements: FxHashSet<NodeId>,
     recursive: FxHashSet<SymbolId>,
-    called_repeatedly: FxHashSet<SymbolId>,
 }
 
 impl Effort {
@@ -78,12 +77,6 @@ impl Effort {
                 costs.push((id, estimate.routine(routine)));
             }
             effort.of_routine.extend(costs);
-        }
-        // What a repeated procedure calls is repeated too. Callers come last among the groups.
-        for id in calls.groups.iter().rev().flatten() {
-            if effort.called_repeatedly.contains(id) || effort.recursive.contains(id) {
-                effort.called_repeatedly.extend(calls.callees(*id));
-            }
         }
         effort
     }
@@ -116,11 +109,6 @@ impl Effort {
         self.recursive.contains(&routine)
     }
 
-    /// Whether a loop or a recursion of this module leads to the procedure.
-    pub fn is_called_repeatedly(&self, routine: SymbolId) -> bool {
-        self.called_repeatedly.contains(&routine)
-    }
-
     fn cost(&self, routine: SymbolId) -> Cost {
         self.of_routine.get(&routine).copied().unwrap_or_default()
     }
@@ -131,7 +119,6 @@ struct State {
     cost: Cost,
     deepest_callee: u64,
     polls: u64,
-    loops_around: u32,
     /// Whether every path to here has passed a stack test.
     is_tested: bool,
 }
@@ -151,7 +138,7 @@ impl<'a> Estimate<'a> {
         let declarations_call = self.note_calls(routine.name.id);
         self.visit_body(&routine.body);
         let Cost { work, stack, size, .. } = self.state.cost;
-        let stack = stack + 8 * size + 64 + self.state.deepest_callee;
+        let stack = stack + 24 * size + 64 + self.state.deepest_callee;
         Cost { work, stack, size, tests_own_frame: stack > MOST_UNTESTED_BYTES || declarations_call }
     }
 
@@ -164,9 +151,6 @@ impl<'a> Estimate<'a> {
                 needs_test = true;
                 continue;
             };
-            if self.state.loops_around > 0 {
-                self.effort.called_repeatedly.insert(*id);
-            }
             // A callee without a cost yet belongs to the group being estimated.
             let Some(cost) = self.effort.of_routine.get(id) else {
                 self.effort.recursive.insert(*id);
@@ -182,14 +166,11 @@ impl<'a> Estimate<'a> {
     }
 
     fn repetition(&mut self, statement: &'a Statement, it: &'a Loop, before: (u64, u64)) {
-        self.state.loops_around += 1;
         walk_statement(self, statement);
-        self.state.loops_around -= 1;
         let (work, polls) = before;
         let pass = self.state.cost.work - work;
         let (counter, by) = (self.ranges.counter(it), self.ranges.or_one(&it.by));
-        let least_step = if by.contains(0) { 1 } else { by.low.abs().min(by.high.abs()) };
-        let passes = u64::try_from((counter.high - counter.low) / least_step + 1).unwrap_or(u64::MAX);
+        let passes = self.ranges.most_passes(it);
         let polling = match &it.to {
             Some(_) if passes.saturating_mul(pass) <= MOST_WORK => Polling::Never,
             Some(_)
@@ -232,13 +213,11 @@ impl<'a> Visitor<'a> for Estimate<'a> {
         let before = (self.state.cost.work, self.state.polls);
         // A jump, or a handler that resumes, can pass a test by.
         self.state.is_tested &= statement.labels.is_empty() && !self.has_handlers;
-        self.state.loops_around += u32::from(matches!(statement.kind, StatementKind::Loop(_)));
         if self.note_calls(statement.id) {
             self.effort.tested_statements.insert(statement.id);
             self.state.is_tested = true;
             self.state.polls += 1;
         }
-        self.state.loops_around -= u32::from(matches!(statement.kind, StatementKind::Loop(_)));
         self.state.cost.size += 2;
         self.state.cost.work += match statement.kind {
             StatementKind::Transfer(_)

@@ -4,11 +4,18 @@
 mod calls;
 mod effort;
 mod escapes;
+mod frequency;
+mod interval;
+mod kernels;
 mod ranges;
+mod variables;
 
 pub use calls::Calls;
 pub use effort::{Effort, Polling};
-pub use ranges::{Interval, Ranges};
+pub use frequency::Frequency;
+pub use interval::Interval;
+pub use kernels::{Condition, Deferral, Kernel, spreading_operands};
+pub use ranges::Ranges;
 
 use crate::attributes::Context;
 use crate::symbols::SymbolId;
@@ -21,15 +28,20 @@ pub struct Facts {
     pub ranges: Ranges,
     pub calls: Calls,
     pub effort: Effort,
+    pub frequency: Frequency,
 }
 
 impl Facts {
     /// Without `proves_ranges` nothing is known about any value but a constant, so every check stays.
     pub fn compute(cx: &Context, proves_ranges: bool) -> Facts {
         let escaping = escapes::find(cx);
-        let ranges = if proves_ranges { Ranges::compute(cx, &escaping) } else { Ranges::of_constants(cx) };
         let calls = Calls::find(cx);
+        let ranges = match proves_ranges {
+            true => Ranges::compute(cx, &variables::Variables::solve(cx, &escaping, &calls)),
+            false => Ranges::of_constants(cx),
+        };
         let effort = Effort::estimate(cx, &calls, &ranges);
-        Facts { escaping, ranges, calls, effort }
+        let frequency = Frequency::bound(cx, &calls, &ranges, &effort);
+        Facts { escaping, ranges, calls, effort, frequency }
     }
 }

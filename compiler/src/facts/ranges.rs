@@ -1,92 +1,50 @@
-//! The range of values that each FIXED expression can have, from constants, precisions and loop headers.
+//! The range of values that each FIXED expression can have.
 
+use super::Interval;
+use super::variables::Variables;
 use crate::attributes::Context;
 use crate::node_map::NodeMap;
 use crate::symbols::SymbolId;
-use crate::syntax::ast::{Dyadic, Expr, ExprKind, Loop, Monadic, Statement, StatementKind};
-use crate::types::{Type, fixed_range};
-use crate::visit::{Visitor, walk_expr, walk_exprs, walk_module, walk_statement};
-use rustc_hash::{FxHashMap, FxHashSet};
-
-/// The whole numbers from `low` to `high`. It is wide enough for the exact result of any operation on FIXED(63).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Interval {
-    pub low: i128,
-    pub high: i128,
-}
-
-impl Interval {
-    pub fn new(low: impl Into<i128>, high: impl Into<i128>) -> Interval {
-        Interval { low: low.into(), high: high.into() }
-    }
-
-    pub fn of_precision(precision: u8) -> Interval {
-        let range = fixed_range(precision);
-        Interval::new(*range.start(), *range.end())
-    }
-
-    pub fn is_within(self, other: Interval) -> bool {
-        other.low <= self.low && self.high <= other.high
-    }
-
-    pub fn fits(self, precision: u8) -> bool {
-        self.is_within(Interval::of_precision(precision))
-    }
-
-    pub fn contains(self, value: i128) -> bool {
-        (self.low..=self.high).contains(&value)
-    }
-
-    pub fn magnitude(self) -> i128 {
-        self.low.abs().max(self.high.abs())
-    }
-
-    /// What is left after a check against `precision`. If nothing is, any answer is true.
-    fn checked(self, precision: u8) -> Interval {
-        let limit = Interval::of_precision(precision);
-        let passed = Interval::new(self.low.max(limit.low), self.high.min(limit.high));
-        if passed.low <= passed.high { passed } else { limit }
-    }
-
-    fn corners(self, other: Interval, operation: fn(i128, i128) -> i128) -> Interval {
-        let corners = [self.low, self.high].map(|a| [other.low, other.high].map(|b| operation(a, b)));
-        let all = corners.as_flattened().iter().copied();
-        Interval::new(all.clone().fold(i128::MAX, i128::min), all.fold(i128::MIN, i128::max))
-    }
-}
+use crate::syntax::ast::{Dyadic, Expr, ExprKind, Loop, Monadic};
+use crate::types::Type;
 
 /// The side table of ranges.
 #[derive(Default)]
 pub struct Ranges {
-    of_expr: NodeMap<Interval>,
-    /// For an operation whose result is defined for all its operands, the range before any check.
-    unchecked: NodeMap<Interval>,
+    /// The values that an expression can yield, and whether its operation cannot fail.
+    of_expr: NodeMap<(i64, i64, bool)>,
 }
 
 impl Ranges {
-    pub(super) fn compute(cx: &Context, escaping: &FxHashSet<SymbolId>) -> Ranges {
-        let mut analysis =
-            Analysis { cx, escaping, ranges: Ranges::default(), control_variables: FxHashMap::default() };
-        walk_module(&mut analysis, cx.module);
-        analysis.ranges
+    pub(super) fn compute(cx: &Context, variables: &Variables) -> Ranges {
+        let mut ranges = Ranges::default();
+        // The index lists each expression before its operands.
+        for expr in cx.index.exprs.iter().rev().filter(|expr| matches!(cx.ty(expr), Type::Fixed(_))) {
+            let stored = |symbol| variables.range(symbol).filter(|range| *range != Interval::EMPTY);
+            let (range, is_safe) = evaluate(cx, expr, &mut |operand| ranges.of(operand), &mut { stored });
+            ranges.of_expr.insert(expr.id, (range.low as i64, range.high as i64, is_safe));
+        }
+        ranges
     }
 
     pub(super) fn of_constants(cx: &Context) -> Ranges {
         let mut ranges = Ranges::default();
         for (expr, value) in cx.index.exprs.iter().filter_map(|expr| Some((expr, cx.types.fixed(expr)?))) {
-            ranges.of_expr.insert(expr.id, Interval::new(value, value));
+            ranges.of_expr.insert(expr.id, (value, value, true));
         }
         ranges
     }
 
     /// The values that `expr` can yield.
     pub fn of(&self, expr: &Expr) -> Interval {
-        self.of_expr.get(expr.id).copied().unwrap_or(Interval::of_precision(63))
+        self.of_expr
+            .get(expr.id)
+            .map_or(Interval::of_precision(63), |(low, high, _)| Interval::new(*low, *high))
     }
 
-    /// Whether the operation `expr` always gives a result within `precision`.
-    pub fn cannot_fail(&self, expr: &Expr, precision: u8) -> bool {
-        self.unchecked.get(expr.id).is_some_and(|interval| interval.fits(precision))
+    /// Whether the operation `expr` always has a result, and within its working precision.
+    pub fn cannot_fail(&self, expr: &Expr) -> bool {
+        self.of_expr.get(expr.id).is_some_and(|(_, _, is_safe)| *is_safe)
     }
 
     /// The range of FROM or BY, which default to 1.
@@ -96,106 +54,120 @@ impl Ranges {
 
     /// The values that the counter of a loop has in its passes, before they are checked against its precision.
     pub fn counter(&self, it: &Loop) -> Interval {
-        let (from, by) = (self.or_one(&it.from), self.or_one(&it.by));
-        let to = it.to.as_ref().map_or(Interval::of_precision(63), |to| self.of(to));
-        let low = if by.low >= 0 { from.low } else { from.low.min(to.low) };
-        let high = if by.high <= 0 { from.high } else { from.high.max(to.high) };
-        match &it.to {
-            Some(_) if by.low > 0 && to.high >= low => Interval::new(low, to.high),
-            Some(_) if by.high < 0 && to.low <= high => Interval::new(to.low, high),
-            _ => Interval::new(low, high),
-        }
+        counter(it, &mut |operand| self.of(operand))
+    }
+
+    pub fn most_passes(&self, it: &Loop) -> u64 {
+        let (counter, by) = (self.counter(it), self.or_one(&it.by));
+        let least_step = if by.contains(0) { 1 } else { by.low.abs().min(by.high.abs()) };
+        u64::try_from((counter.high - counter.low) / least_step + 1)
+            .ok()
+            .filter(|_| it.to.is_some())
+            .unwrap_or(u64::MAX)
     }
 }
 
-struct Analysis<'a> {
-    cx: &'a Context<'a>,
-    escaping: &'a FxHashSet<SymbolId>,
-    ranges: Ranges,
-    control_variables: FxHashMap<SymbolId, Interval>,
-}
-
-impl Analysis<'_> {
-    fn unchecked(&self, expr: &Expr) -> Option<Interval> {
-        match &expr.kind {
-            ExprKind::Name(name) => self.control_variables.get(&self.cx.symbols.id_of(name)?).copied(),
-            ExprKind::Parenthesized(inner) => self.ranges.of_expr.get(inner.id).copied(),
-            ExprKind::Monadic { operator, operand } => self.monadic(*operator, operand),
-            ExprKind::Dyadic { operator, left, right, .. } => self.dyadic(*operator, left, right),
-            _ => None,
-        }
+pub(super) fn counter(it: &Loop, of: &mut impl FnMut(&Expr) -> Interval) -> Interval {
+    let [from, by] = [&it.from, &it.by].map(|operand| operand.as_ref().map_or(Interval::new(1, 1), &mut *of));
+    let to = it.to.as_ref().map_or(Interval::of_precision(63), of);
+    if [from, by, to].contains(&Interval::EMPTY) {
+        return Interval::EMPTY;
     }
-
-    fn monadic(&self, operator: Monadic, operand: &Expr) -> Option<Interval> {
-        let a = self.ranges.of(operand);
-        Some(match (operator, self.cx.ty(operand)) {
-            (Monadic::Plus, _) => a,
-            (Monadic::Minus, _) => Interval::new(-a.high, -a.low),
-            (Monadic::Abs, _) => Interval::new(0, a.magnitude()),
-            (Monadic::Sign, _) => Interval::new(-1, 1),
-            (Monadic::ToFixed, Type::Bit(length)) => Interval::new(0, (1i128 << length) - 1),
-            (Monadic::Upb, Type::Char(length)) => Interval::new(*length, *length),
-            (Monadic::Lwb | Monadic::Upb, _) => self.bound(operator == Monadic::Upb, 1, operand)?,
-            _ => return None,
-        })
-    }
-
-    fn bound(&self, is_upper: bool, dimension: i64, array: &Expr) -> Option<Interval> {
-        let bounds = self.cx.ty(array).bounds()?.get(dimension as usize - 1)?;
-        let bound = if is_upper { bounds.upper } else { bounds.lower };
-        Some(Interval::new(bound, bound))
-    }
-
-    fn dyadic(&self, operator: Dyadic, left: &Expr, right: &Expr) -> Option<Interval> {
-        let (a, b) = (self.ranges.of(left), self.ranges.of(right));
-        Some(match operator {
-            Dyadic::Add => a.corners(b, |a, b| a + b),
-            Dyadic::Subtract => a.corners(b, |a, b| a - b),
-            Dyadic::Multiply => a.corners(b, |a, b| a * b),
-            Dyadic::Quotient if !b.contains(0) => a.corners(b, |a, b| a / b),
-            Dyadic::Rem if !b.contains(0) && !b.contains(-1) => {
-                let largest = b.magnitude() - 1;
-                Interval::new(a.low.clamp(-largest, 0), a.high.clamp(0, largest))
-            }
-            Dyadic::Fit => a,
-            Dyadic::Lwb | Dyadic::Upb => {
-                self.bound(operator == Dyadic::Upb, self.cx.types.fixed(left)?, right)?
-            }
-            _ => return None,
-        })
+    match (by.low >= 0, by.high <= 0) {
+        (true, _) if it.to.is_some() => Interval::new(from.low, to.high.max(from.low)),
+        (_, true) if it.to.is_some() => Interval::new(to.low.min(from.high), from.high),
+        (true, _) => Interval::new(from.low, to.high),
+        (_, true) => Interval::new(to.low, from.high),
+        _ => from.hull(to),
     }
 }
 
-impl<'a> Visitor<'a> for Analysis<'_> {
-    fn visit_statement(&mut self, statement: &'a Statement) {
-        let StatementKind::Loop(it) = &statement.kind else { return walk_statement(self, statement) };
-        walk_exprs(self, [&it.from, &it.by, &it.to].into_iter().flatten());
-        if let Some(id) = it
-            .variable
-            .as_ref()
-            .and_then(|name| self.cx.symbols.id_of(name))
-            .filter(|id| !self.escaping.contains(id))
-        {
-            self.control_variables.insert(id, self.ranges.counter(it));
+/// The range of a FIXED expression and whether its operation cannot fail, given those `of` its operands and of
+/// what is `stored` in a variable or array or returned by a function.
+pub(super) fn evaluate(
+    cx: &Context,
+    expr: &Expr,
+    of: &mut impl FnMut(&Expr) -> Interval,
+    stored: &mut impl FnMut(SymbolId) -> Option<Interval>,
+) -> (Interval, bool) {
+    let operand = cx.types.of(expr);
+    let exact = match &expr.kind {
+        _ if let Some(value) = operand.fixed() => Some((Interval::new(value, value), true)),
+        _ if let Some(symbol) = source_of(cx, expr) => stored(symbol).map(|range| (range, false)),
+        ExprKind::Parenthesized(inner) if matches!(cx.ty(inner), Type::Fixed(_)) => Some((of(inner), false)),
+        ExprKind::Monadic { operator, operand } => {
+            monadic(cx, *operator, operand, of).map(|range| (range, true))
         }
-        walk_exprs(self, &it.condition);
-        self.visit_body(&it.block.body);
-    }
+        ExprKind::Dyadic { operator: operator @ (Dyadic::Lwb | Dyadic::Upb), left, right, .. } => cx
+            .types
+            .fixed(left)
+            .and_then(|number| bound(cx, *operator == Dyadic::Upb, number, right))
+            .map(|range| (range, true)),
+        ExprKind::Dyadic { operator, left, right, .. } => dyadic(*operator, of(left), of(right)),
+        _ => None,
+    };
+    let (range, is_total) = exact.unwrap_or((Interval::of_precision(63), false));
+    (range.checked(operand.working), is_total && range.fits(operand.working))
+}
 
-    fn visit_expr(&mut self, expr: &'a Expr) {
-        let operand = self.cx.types.of(expr);
-        if let Some(value) = operand.fixed() {
-            return self.ranges.of_expr.insert(expr.id, Interval::new(value, value));
+/// The variable, array or function whose value `expr` is, if it names one directly.
+pub(super) fn source_of(cx: &Context, expr: &Expr) -> Option<SymbolId> {
+    let (name, calls) = match &expr.kind {
+        ExprKind::Apply { base, .. } if cx.types.steps(expr).is_empty() => (&**base, 0),
+        _ => (expr, usize::from(matches!(cx.types.written(expr).ty, Type::Proc(_)))),
+    };
+    let ExprKind::Name(ident) = &name.kind else { return None };
+    cx.symbols.id_of(ident).filter(|_| cx.types.steps(name).len() == calls)
+}
+
+fn monadic(
+    cx: &Context,
+    operator: Monadic,
+    operand: &Expr,
+    of: &mut impl FnMut(&Expr) -> Interval,
+) -> Option<Interval> {
+    Some(match (operator, cx.ty(operand)) {
+        (Monadic::Plus | Monadic::Minus | Monadic::Abs, _) => match (operator, of(operand)) {
+            (_, Interval::EMPTY) => Interval::EMPTY,
+            (Monadic::Minus, a) => Interval::new(-a.high, -a.low),
+            (Monadic::Abs, a) => Interval::new(0, a.magnitude()),
+            (_, a) => a,
+        },
+        (Monadic::Sign, _) => Interval::new(-1, 1),
+        (Monadic::ToFixed, Type::Bit(length)) => Interval::new(0, (1i128 << length) - 1),
+        (Monadic::Upb, Type::Char(length)) => Interval::new(*length, *length),
+        (Monadic::Upb, Type::AnyChar) => Interval::new(0, crate::types::LONGEST_STRING),
+        (Monadic::Lwb | Monadic::Upb, _) => bound(cx, operator == Monadic::Upb, 1, operand)?,
+        _ => return None,
+    })
+}
+
+fn bound(cx: &Context, is_upper: bool, dimension: i64, array: &Expr) -> Option<Interval> {
+    let bounds = cx.ty(array).bounds()?.get(dimension as usize - 1)?;
+    let bound = if is_upper { bounds.upper } else { bounds.lower };
+    Some(Interval::new(bound, bound))
+}
+
+/// The exact results, and whether there is one for all operands.
+fn dyadic(operator: Dyadic, a: Interval, b: Interval) -> Option<(Interval, bool)> {
+    Some(match operator {
+        _ if a == Interval::EMPTY || b == Interval::EMPTY => (Interval::EMPTY, false),
+        Dyadic::Add => (a.corners(b, |a, b| a + b), true),
+        Dyadic::Subtract => (a.corners(b, |a, b| a - b), true),
+        Dyadic::Multiply => (a.corners(b, |a, b| a * b), true),
+        Dyadic::Quotient if !b.contains(0) => (a.corners(b, |a, b| a / b), true),
+        Dyadic::Quotient => {
+            (Interval::new(if a.low.min(b.low) < 0 { -a.magnitude() } else { 0 }, a.magnitude()), false)
         }
-        walk_expr(self, expr);
-        if let Type::Fixed(_) = operand.ty {
-            let unchecked = self.unchecked(expr).filter(|_| self.cx.types.steps(expr).is_empty());
-            if let Some(unchecked) = unchecked {
-                self.ranges.unchecked.insert(expr.id, unchecked);
-            }
-            self.ranges
-                .of_expr
-                .insert(expr.id, unchecked.unwrap_or(Interval::of_precision(63)).checked(operand.working));
+        Dyadic::Rem => {
+            let largest = (b.magnitude() - 1).max(0);
+            // C++ leaves the remainder of the least number by -1 undefined.
+            (
+                Interval::new(a.low.clamp(-largest, 0), a.high.clamp(0, largest)),
+                !b.contains(0) && !b.contains(-1),
+            )
         }
-    }
+        Dyadic::Fit => (a, true),
+        _ => return None,
+    })
 }

@@ -29,6 +29,13 @@ namespace rt = pearlrt;
 #pragma GCC diagnostic ignored "-Winfinite-recursion"
 #pragma GCC diagnostic ignored "-Wdangling-pointer"
 #pragma GCC diagnostic ignored "-Wreturn-local-addr"
+
+// g++ gives these for an access whose check is certain to fail, and which therefore never happens.
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+
+// A string of variable length gets a buffer of just that length.
 #pragma GCC diagnostic ignored "-Wvla-cxx-extension"
 
 namespace pearlrt {
@@ -47,6 +54,12 @@ inline Item slice(Element* row, const Type* type, Bounds bounds, int64_t first, 
         return {row, type, 0};
     const int64_t start = index(first, bounds, site);
     return {row + start, type, index(last, bounds, site) - start + 1};
+}
+
+/// A FIXED whose working precision exceeds its type (4.3). LIST goes by the type if the value fits it.
+template <int nominal, int working, class Number>
+inline Item wideItem(const Number* value) {
+    return {value, fits<nominal>(*value) ? &fixedType<nominal> : &fixedType<working>, 1};
 }
 
 /// The string is the text of a variable.

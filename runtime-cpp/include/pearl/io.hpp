@@ -122,11 +122,12 @@ void close(Dation& dation, unsigned arguments, Status status, Site site);
 void put(Dation& dation, const Item* items, size_t itemCount, const Entry* list, size_t entries, Site site);
 void get(Dation& dation, const Item* items, size_t itemCount, const Entry* list, size_t entries, Site site);
 
-/// On a typed dation the items already have the element type.
+/// On a typed dation WRITE converts the parts of an item to the element type.
 void write(Dation& dation, const Item* items, size_t itemCount, const Entry* list, size_t entries, Site site);
 void read(Dation& dation, const Item* items, size_t itemCount, const Entry* list, size_t entries, Site site);
 
-/// The fast form of WRITE and READ: no BY, and one item without padding (any but a structure).
+/// The fast form of WRITE and READ: no BY, and one simple value, of the dation's type if that has one.
+/// READ does not look at the bytes, so the type must take any.
 void writeValue(Dation& dation, const void* value, size_t size, Site site);
 void readValue(Dation& dation, void* variable, size_t size, Site site);
 

@@ -129,6 +129,32 @@ void leaveBolts(Bolt* const* list, size_t count, Site site);
 void reserveBolts(Bolt* const* list, size_t count, Site site);
 void freeBolts(Bolt* const* list, size_t count, Site site);
 
+namespace detail {
+/// How many tasks wait for any BOLT.
+extern size_t boltWaiters;
+
+/// One BOLT needs only a count while no task waits.
+template <void (*onList)(Bolt* const*, size_t, Site)>
+inline void stepBolt(Bolt& bolt, bool isPossible, int step, Site site) {
+    if (PEARL_UNLIKELY(!isPossible || boltWaiters != 0)) {
+        Bolt* const list = &bolt;
+        return onList(&list, 1, site);
+    }
+    bolt.entries += step;
+}
+} // namespace detail
+
+inline void enterBolts(Bolt& bolt, Site site) {
+    detail::stepBolt<enterBolts>(bolt, bolt.entries >= 0, 1, site);
+}
+inline void leaveBolts(Bolt& bolt, Site site) {
+    detail::stepBolt<leaveBolts>(bolt, bolt.entries > 0, -1, site);
+}
+inline void reserveBolts(Bolt& bolt, Site site) {
+    detail::stepBolt<reserveBolts>(bolt, bolt.entries == 0, -1, site);
+}
+inline void freeBolts(Bolt& bolt, Site site) { detail::stepBolt<freeBolts>(bolt, bolt.entries < 0, 1, site); }
+
 /// `NOW`.
 Clock now();
 

@@ -25,6 +25,11 @@ impl Routine {
         }
     }
 
+    /// The names of the parameters, in order.
+    pub fn parameters(&self) -> impl Iterator<Item = &Ident> {
+        self.signature().into_iter().flat_map(|it| &it.parameters).flat_map(|it| &it.typed.names)
+    }
+
     pub fn is_task(&self) -> bool {
         matches!(self.kind, RoutineKind::Task { .. })
     }

@@ -28,6 +28,10 @@ PEARL_INLINE int64_t index(int64_t value, Bounds bounds, Site site) {
     return index(value, bounds.lower, bounds.extent, site);
 }
 
+PEARL_INLINE bool holds(Bounds bounds, int64_t index) {
+    return uint64_t(index - bounds.lower) < uint64_t(bounds.extent);
+}
+
 /// An array with its bounds, as parameters, references and imports have it.
 template <class Element, int rank>
 struct Array {

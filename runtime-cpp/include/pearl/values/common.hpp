@@ -3,7 +3,13 @@
 
 #include "../base.hpp"
 
+// Code that seldom runs compiles much faster if each operation stays a call.
+#ifdef PEARL_COLD
+#define PEARL_INLINE inline
+#else
 #define PEARL_INLINE [[gnu::always_inline]] inline
+#endif
+
 #define PEARL_FAILURE [[noreturn, gnu::cold]] void
 
 namespace pearlrt {

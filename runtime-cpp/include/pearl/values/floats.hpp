@@ -18,8 +18,10 @@ constexpr float unset = __builtin_nanf("");
 /// The most operands that one test may cover.
 constexpr int mostFloatOperands = 16;
 
-PEARL_INLINE bool isFinite(float x) { return __builtin_fabsf(x) <= __FLT_MAX__; }
-PEARL_INLINE bool isFinite(double x) { return __builtin_fabs(x) <= __DBL_MAX__; }
+// Testing the exponent as an integer leaves the floating-point units to the computation.
+PEARL_INLINE bool isFinite(float x) { return __builtin_bit_cast(uint32_t, x) << 1 < 0xFF000000; }
+PEARL_INLINE bool isFinite(double x) { return __builtin_bit_cast(uint64_t, x) << 1 < 0xFFE0000000000000; }
+
 PEARL_INLINE float magnitude(float x) { return __builtin_fabsf(x); }
 PEARL_INLINE double magnitude(double x) { return __builtin_fabs(x); }
 
@@ -36,6 +38,36 @@ template <class Float>
 PEARL_INLINE Float finite(Float result, Site site) {
     return finite(result, "x", site, result);
 }
+
+/// The results of some passes of a loop, kept back until all are known to be finite. Nothing here branches,
+/// so that g++ can vectorise the loop.
+template <class Float>
+class Results {
+public:
+    PEARL_INLINE explicit Results(Float* buffer) : values(buffer) {}
+
+    PEARL_INLINE void add(Float value) {
+        values[count++] = value;
+        // The sum carries into the top bit exactly if the exponent is all ones.
+        carries |= (__builtin_bit_cast(Word, value) & exponent) + (exponent & -exponent);
+    }
+
+    /// Goes back to the first result, and tells whether all are finite.
+    PEARL_INLINE bool rewind() {
+        count = 0;
+        return carries >> (8 * sizeof(Word) - 1) == 0;
+    }
+
+    PEARL_INLINE Float next() { return values[count++]; }
+
+private:
+    using Word = Choose<sizeof(Float) == 4, uint32_t, uint64_t>;
+    static constexpr Word exponent = Word(sizeof(Float) == 4 ? 0x7F800000 : 0x7FF0000000000000);
+
+    Float* const values;
+    size_t count = 0;
+    Word carries = 0;
+};
 
 template <class Float>
 using FixedFor = Choose<sizeof(Float) == 4, int32_t, int64_t>;
