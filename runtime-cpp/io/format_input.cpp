@@ -25,6 +25,8 @@ public:
     char take() { return *next++; }
 
     void skipBlanks() {
+        while (end - next >= 4 && memcmp(next, "    ", 4) == 0)
+            next += 4;
         while (accept(' ')) {
         }
     }

@@ -5,6 +5,21 @@
 
 namespace pearlrt {
 
+/// How many of the first `most` bytes come before any byte up to CR, LF among them. It looks at eight at a
+/// time, so eight more must be readable.
+inline size_t lengthInLine(const char* text, size_t most) {
+    constexpr uint64_t ones = UINT64_MAX / 255;
+    for (size_t length = 0; length < most; length += 8) {
+        uint64_t word;
+        memcpy(&word, text + length, 8);
+        if (const uint64_t low = (word - ones * ('\r' + 1)) & ~word & ones * 0x80) {
+            length += size_t(__builtin_ctzll(low)) / 8;
+            return length < most ? length : most;
+        }
+    }
+    return most;
+}
+
 /// Consumes at most `most` bytes, and stops before the end of the line or of the input. Copies
 /// them unless `copy` is null, and returns their number.
 inline size_t takeFromLine(Source& source, char* copy, size_t most) {

@@ -13,7 +13,8 @@ Transfer::Transfer(DationState& state, Hold& held, const Operands& statement, bo
     : ListWalker(statement, isInput), dation(state), position(state.position), channel(*state.channel),
       hold(held), elementSize(state.elementSize), direct(state.has(is::Direct)),
       text(!direct && state.has(is::Alphic)), inRecords(state.has(is::Tfu)),
-      plainText(text && !input && !inRecords && state.has(is::Out) ? channel.sink : nullptr) {
+      plainText(text && !input && !inRecords && state.has(is::Out) ? channel.sink : nullptr),
+      plainInput(text && input && !inRecords && state.has(is::In) ? channel.source : nullptr) {
     if (input && channel.source)
         channel.source->ended = false;
     if (inRecords)
@@ -142,12 +143,26 @@ size_t Transfer::readField(char* field, int64_t width) {
     return length;
 }
 
+/// Reads a field without copying it, unless it touches the end of the window or a control byte other than LF.
+inline bool Transfer::scanInWindow(const Format& format, const Value& value) {
+    if (!plainInput || size_t(format.width) + 8 > plainInput->available() || !position.hasRoom(format.width))
+        return false;
+    const char* const first = plainInput->cursor;
+    const size_t length = lengthInLine(first, size_t(format.width));
+    if (length < size_t(format.width) && first[length] != '\n')
+        return false;
+    plainInput->cursor += length;
+    position.index += format.width;
+    scan(format, first, length, value);
+    return true;
+}
+
 void Transfer::field(const Format& format, const Value& value) {
     if (plainText && format.width < plainText->end - plainText->cursor && position.hasRoom(format.width)) {
         spell(format, value, plainText->cursor);
         plainText->cursor += format.width;
         position.index += format.width;
-    } else {
+    } else if (!scanInWindow(format, value)) {
         fieldInParts(format, value);
     }
     yieldIfUrgent();
@@ -237,11 +252,16 @@ void Transfer::moveValues() {
 }
 
 void Transfer::move(const Entry& entry) {
-    // The SKIP that ends most PUTs needs none of the general arithmetic.
-    const bool endsLine = entry.op == Op::Skip && entry.given == 0 && plainText && dation.info.rank > 1;
+    // The SKIP that ends most statements needs none of the general arithmetic.
+    const bool endsLine = entry.op == Op::Skip && entry.given == 0 && dation.info.rank > 1;
     if (!endsLine || !position.stream || !position.hasRoom(position.columns + 1))
         return moveByRule(entry);
-    plainText->write("\n", 1);
+    if (plainText)
+        plainText->write("\n", 1);
+    else if (plainInput && plainInput->available() != 0 && *plainInput->cursor == '\n')
+        ++plainInput->cursor;
+    else
+        return moveByRule(entry);
     position.index += position.columns - position.index % position.columns;
 }
 

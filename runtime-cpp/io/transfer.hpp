@@ -20,6 +20,7 @@ private:
     void field(const Format& format, const Value& value) override;
     void move(const Entry& entry) override;
 
+    bool scanInWindow(const Format& format, const Value& value);
     void fieldInParts(const Format& format, const Value& value);
     void moveByRule(const Entry& entry);
     void moveItem(const Type& type, char* values, size_t count);
@@ -58,6 +59,8 @@ private:
     /// The sink, if this is a PUT whose fields can be formatted right in its window.
     Sink* const plainText;
 
+    /// The source, if this is a GET whose fields can be read right in its window.
+    Source* const plainInput;
     /// Whether the record of the current line has received data, or has been fetched.
     bool hasRecord = false;
     bool concluded = false;

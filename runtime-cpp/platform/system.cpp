@@ -2,10 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -142,6 +144,11 @@ void catchCrashes(void (*handler)(int, const void*)) {
 }
 
 void sleepUnless(const volatile int& flag, pollfd* descriptors, size_t count) {
+    if (count == 0) {
+        // The kernel compares the flag and sleeps in one step, which saves blocking the signals.
+        syscall(SYS_futex, &flag, FUTEX_WAIT_PRIVATE, 0, nullptr);
+        return;
+    }
     sigset_t all, usual;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &usual);

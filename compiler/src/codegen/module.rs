@@ -117,10 +117,10 @@ impl Generator<'_> {
     }
 
     fn prototype(&mut self, id: SymbolId, label: Option<String>, is_split: bool) -> String {
-        // `inline` lets g++ unfold a few levels of a recursion.
+        // Checks make a procedure look too large to g++, unless it is `inline`. That also unfolds a recursion.
         let storage = match label {
             Some(_) => "",
-            None if is_split && self.is_copied_into_parts(id) => "static inline ",
+            None if self.is_copied_into_parts(id) => "static inline ",
             None if is_split => "",
             None if self.facts.effort.is_recursive(id) => "static inline ",
             None => "static ",
