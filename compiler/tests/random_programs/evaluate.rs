@@ -13,6 +13,8 @@ const BIT_INDEX: i32 = 1208;
 const CHAR_INDEX: i32 = 1210;
 const INDEX: i32 = 1212;
 
+const SAMPLES: usize = LAST_SAMPLE as usize + 1;
+
 type Outcome<T = Value> = Result<T, i32>;
 
 pub fn fits(value: i128, precision: u32) -> bool {
@@ -196,6 +198,8 @@ fn received(value: Value, ty: Ty) -> Outcome {
 struct Machine {
     variables: Vec<Value>,
     table: [i128; 12],
+    /// `xs`, then `ys`.
+    samples: Vec<f64>,
     counters: Vec<i128>,
     code: i32,
     resumes: bool,
@@ -206,9 +210,11 @@ struct Machine {
 pub fn run(program: &Program) -> Vec<String> {
     let initial = |it: &Variable| it.initial.clone().unwrap_or(Value::Float(f64::NAN));
     let variables = program.variables.iter().map(initial).collect();
+    let samples = [1.5, -2.0, 1e300].into_iter().chain(std::iter::repeat(0.25)).take(2 * SAMPLES).collect();
     let mut machine = Machine {
         variables,
         table: [0; 12],
+        samples,
         counters: Vec::new(),
         code: 0,
         resumes: false,
@@ -226,6 +232,9 @@ pub fn run(program: &Program) -> Vec<String> {
             machine.code = signal;
         }
         machine.print(Value::Int(number as i128), Ty::Fixed(63));
+        let (xs, ys) = machine.samples.split_at(SAMPLES);
+        let sum = xs.iter().zip(ys).fold(0.0, |sum, (x, y)| sum + x / 1024.0 - y / 2048.0);
+        machine.print(Value::Float(sum), Ty::Float(52));
     }
     machine.lines
 }
@@ -274,6 +283,11 @@ impl Machine {
         })
     }
 
+    fn sample(&mut self, array: &str, index: &Expr) -> Outcome<usize> {
+        let index = usize::try_from(self.whole(index)?).ok().filter(|index| *index < SAMPLES).ok_or(INDEX)?;
+        Ok(if array == "ys" { SAMPLES + index } else { index })
+    }
+
     fn selected(&mut self, [string, first]: &[Expr; 2], ty: Ty) -> Outcome<std::ops::Range<usize>> {
         let (count, length, signal) = match (ty, string.ty) {
             (Ty::Bit(count), Ty::Bit(length)) => (count, length, BIT_INDEX),
@@ -294,6 +308,9 @@ impl Machine {
             Kind::Variable(index, _) => Ok(self.variables[*index].clone()),
             Kind::Counter(depth) => Ok(Value::Int(self.counters[*depth])),
             Kind::Element(_, indices) => self.element(indices).map(|place| Value::Int(self.table[place])),
+            Kind::Sample(array, index) => {
+                self.sample(array, index).map(|place| Value::Float(self.samples[place]))
+            }
             Kind::Swap(operand) => {
                 let value = received(self.value(operand)?, Ty::Fixed(31))?;
                 Ok(std::mem::replace(&mut self.variables[0], value))
@@ -317,6 +334,10 @@ impl Machine {
                 let place = self.element(indices)?;
                 let Value::Int(whole) = received(self.value(value)?, target.ty)? else { unreachable!() };
                 self.table[place] = whole;
+            }
+            Kind::Sample(array, index) => {
+                let place = self.sample(array, index)?;
+                self.samples[place] = number(&self.value(value)?, 52);
             }
             Kind::Select(it) => {
                 let (range, Kind::Variable(index, _)) = (self.selected(it, target.ty)?, &it[0].kind) else {
@@ -362,21 +383,36 @@ impl Machine {
                 let holds = self.value(condition)? == Value::Bits(vec![true]);
                 self.block(if holds { then } else { otherwise })
             }
-            Statement::Loop(header, body) => {
-                let (from, by, to) =
-                    (self.whole(&header[0])?, self.whole(&header[1])?, self.whole(&header[2])?);
-                let counters = (0..MOST_PASSES as i128).map(|pass| from + pass * by);
-                for counter in
-                    counters.take_while(|counter| by > 0 && *counter <= to || by < 0 && *counter >= to)
-                {
-                    fixed(counter, counter_precision(header))?;
-                    self.counters.push(counter);
-                    self.block(body)?;
-                    self.counters.pop();
-                }
-                Ok(())
+            Statement::Loop(header, body) => self.repeat(header, MOST_PASSES, |machine| machine.block(body)),
+            Statement::Sweep(header, body) => {
+                let outcome = self.repeat(header, usize::MAX, |machine| {
+                    body.iter().try_for_each(|[target, value]| {
+                        let outcome = machine.assign(target, value);
+                        machine.handle(outcome)
+                    })
+                });
+                self.handle(outcome)?;
+                shown_after(body)
+                    .try_for_each(|shown| self.value(shown).map(|value| self.print(value, shown.ty)))
             }
         }
+    }
+
+    fn repeat(
+        &mut self,
+        header: &[Expr; 3],
+        most: usize,
+        body: impl Fn(&mut Self) -> Outcome<()>,
+    ) -> Outcome<()> {
+        let (from, by, to) = (self.whole(&header[0])?, self.whole(&header[1])?, self.whole(&header[2])?);
+        let counters = (0..).map(|pass| from + pass * by).take(most);
+        for counter in counters.take_while(|counter| by > 0 && *counter <= to || by < 0 && *counter >= to) {
+            fixed(counter, counter_precision(header))?;
+            self.counters.push(counter);
+            body(self)?;
+            self.counters.pop();
+        }
+        Ok(())
     }
 }
 

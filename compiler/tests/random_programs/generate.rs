@@ -350,6 +350,56 @@ impl Generator {
         }
     }
 
+    /// An index that is linear in the innermost control variable, and now and then leaves the bounds.
+    fn sample(&mut self) -> Expr {
+        let counter = plain(Kind::Counter(self.counters.len() - 1), Fixed(31));
+        let index = match self.random.usize(..8) {
+            0 => arithmetic("-", whole(LAST_SAMPLE, 31), counter),
+            1 | 2 => arithmetic(self.pick(&["+", "-"]), counter, whole(self.random.i128(1..4), 7)),
+            3 => arithmetic(
+                self.pick(&["+", "*"]),
+                counter,
+                self.variable(|ty| ty == Fixed(7)).expect("there are some"),
+            ),
+            _ => counter,
+        };
+        plain(Kind::Sample(self.pick(&["xs", "ys", "zs"]), index.into()), Float(52))
+    }
+
+    fn sample_arithmetic(&mut self, depth: u32) -> Expr {
+        match (depth, self.random.usize(..6)) {
+            (0, 0) => self.leaf(Float(0)),
+            (0, _) => self.sample(),
+            _ => {
+                let (left, right) = (self.sample_arithmetic(depth - 1), self.sample_arithmetic(0));
+                let ty = Float(size(left.ty).max(size(right.ty)));
+                dyadic(self.pick(&["+", "+", "-", "*", "/"]), left, right, ty)
+            }
+        }
+    }
+
+    fn sweep(&mut self) -> Statement {
+        let mut end = |near: i128| {
+            fitted(arithmetic("+", arithmetic("REM", self.leaf(Fixed(0)), whole(5, 7)), whole(near, 31)), 31)
+        };
+        let (low, high, step) = (end(4), end(LAST_SAMPLE - 4), whole(self.pick(&[1, 1, 3]), 7));
+        let header =
+            if self.random.bool() { [low, step, high] } else { [high, monadic_fixed("-", step), low] };
+        self.counters.push(31);
+        let mut body = Vec::new();
+        for _ in 0..self.pick(&[1, 1, 2]) {
+            let (value, variable) =
+                (self.sample_arithmetic(2), self.variable(|ty| ty == Float(52)).expect("there are some"));
+            body.push(match self.random.usize(..5) {
+                0 | 1 => [self.sample(), value],
+                2 => [variable, value],
+                _ => [variable.clone(), dyadic(self.pick(&["+", "*", "/"]), variable, value, Float(52))],
+            });
+        }
+        self.counters.pop();
+        Statement::Sweep(header.into(), body)
+    }
+
     fn block(&mut self, length: usize, nesting: u32) -> Vec<Statement> {
         (0..length).map(|_| self.statement(nesting)).collect()
     }
@@ -367,6 +417,7 @@ impl Generator {
                 self.counters.pop();
                 Statement::Loop(header.into(), body)
             }
+            2 => self.sweep(),
             _ => self.assignment(),
         }
     }

@@ -30,6 +30,9 @@ pub struct Variable {
 /// The bounds of `table`, which procedures also get as their parameter `view`.
 pub const BOUNDS: [(i128, i128); 2] = [(-1, 2), (1, 3)];
 
+/// The upper bound of the FLOAT(52) arrays `xs` and `ys`, which start at 0.
+pub const LAST_SAMPLE: i128 = 399;
+
 /// An expression with its nominal type and, for FIXED, its working precision and constant value (4.3).
 #[derive(Clone)]
 pub struct Expr {
@@ -46,6 +49,8 @@ pub enum Kind {
     /// The control variable of the loop at this depth.
     Counter(usize),
     Element(&'static str, Box<[Expr; 2]>),
+    /// An element of `xs`, of `ys`, or of the parameter `zs`, which is `xs`.
+    Sample(&'static str, Box<Expr>),
     /// `swap(e)` stores `e` in the first variable and gives its old value.
     Swap(Box<Expr>),
     Monadic(&'static str, Box<Expr>),
@@ -60,6 +65,8 @@ pub enum Statement {
     If(Expr, Vec<Statement>, Vec<Statement>),
     /// FROM, BY and TO. It is left after [`MOST_PASSES`].
     Loop(Box<[Expr; 3]>, Vec<Statement>),
+    /// A loop of assignments alone, which is what gets a faster version. Each target is shown afterwards.
+    Sweep(Box<[Expr; 3]>, Vec<[Expr; 2]>),
 }
 
 pub const MOST_PASSES: usize = 4;
@@ -114,6 +121,7 @@ impl Display for Expr {
             (Kind::Variable(_, name), _) => f.write_str(name),
             (Kind::Counter(depth), _) => write!(f, "i{depth}"),
             (Kind::Element(array, at), _) => write!(f, "{array}({}, {})", at[0], at[1]),
+            (Kind::Sample(array, index), _) => write!(f, "{array}({index})"),
             (Kind::Swap(operand), _) => write!(f, "swap({operand})"),
             (Kind::Monadic(operator, operand), _) => write!(f, "({operator} {operand})"),
             (Kind::Dyadic(operator, operands), _) => {
@@ -126,6 +134,10 @@ impl Display for Expr {
             (Kind::Select(_), _) => unreachable!(),
         }
     }
+}
+
+pub fn shown_after(sweep: &[[Expr; 2]]) -> impl Iterator<Item = &Expr> {
+    sweep.iter().map(|[target, _]| target).filter(|target| matches!(target.kind, Kind::Variable(..)))
 }
 
 fn write_block(out: &mut String, statements: &[Statement], depth: usize) -> fmt::Result {
@@ -141,6 +153,12 @@ fn write_block(out: &mut String, statements: &[Statement], depth: usize) -> fmt:
                 writeln!(out, "ELSE")?;
                 write_block(out, otherwise, depth)?;
                 writeln!(out, "FIN;")?;
+            }
+            Statement::Sweep(header, body) => {
+                writeln!(out, "FOR i{depth} FROM {} BY {} TO {} REPEAT", header[0], header[1], header[2])?;
+                body.iter().try_for_each(|[target, value]| writeln!(out, "{target} := {value};"))?;
+                writeln!(out, "END;")?;
+                shown_after(body).try_for_each(|target| writeln!(out, "float({target});"))?;
             }
             Statement::Loop(header, body) => {
                 writeln!(
@@ -164,6 +182,8 @@ float: PROC(x FLOAT(52)); IF x == x THEN PUT code, x TO out BY F(5), E3(26,16), 
 duration: PROC(d DURATION); PUT code, d TO out BY F(5), D(40,6), SKIP; code := 0; END;
 bit: PROC(b BIT(64)); PUT code, b TO out BY F(5), X, B, SKIP; code := 0; END;
 char: PROC(s CHAR(40)); FOR i TO 40 REPEAT PUT TOFIXED s.CHAR(i) TO out BY F(5); END; fixed(0); END;
+DCL (xs, ys)(0:399) FLOAT(52) INIT(1.5, -2, 1E300(52), 0.25);
+samples: PROC; DCL sum FLOAT(52) INIT(0); FOR i FROM 0 TO 399 REPEAT sum := sum + xs(i) / 1024 - ys(i) / 2048; END; float(sum); END;
 swap: PROC(n FIXED) RETURNS(FIXED); DCL old FIXED; old := v0; v0 := n; RETURN(old); END;
 ";
 
@@ -181,7 +201,7 @@ impl Program {
         for (number, procedure) in self.procedures.iter().enumerate() {
             writeln!(
                 out,
-                "p{number}: PROC(view(,) FIXED IDENT);\n{}DCL (n0, n1) FIXED;",
+                "p{number}: PROC(view(,) FIXED IDENT, zs() FLOAT(52) IDENT) GLOBAL;\n{}DCL (n0, n1) FIXED;",
                 self.declarations(true)
             )?;
             out += if procedure.resumes { "ON any RST(code);\n" } else { "" };
@@ -190,7 +210,7 @@ impl Program {
         }
         out += "main: TASK MAIN; OPEN out; ON any RST(code);\n";
         (0..self.procedures.len())
-            .try_for_each(|number| writeln!(out, "p{number}(table); fixed({number});"))?;
+            .try_for_each(|number| writeln!(out, "p{number}(table, xs); fixed({number}); samples;"))?;
         Ok(out + "END; MODEND;\n")
     }
 }
