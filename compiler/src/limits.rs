@@ -30,7 +30,7 @@ pub const SYNTAX_ERRORS: usize = 200;
 /// The messages that one run shows.
 pub const MESSAGES: usize = 1_000;
 
-/// The size of one variable or type.
+/// The size of one variable or type, of all variables of a module, and of all those of a routine.
 pub const OBJECT_BYTES: u64 = 1 << 30;
 
 /// The entries of one list after BY, with the lists that `R` names inserted.

@@ -2,12 +2,15 @@
 
 use crate::attributes::Context;
 use crate::diagnostics::{Code, ErrorStack};
+use crate::limits;
 use crate::options::Standard;
 use crate::symbols::SymbolKind;
 use crate::syntax::ast::{Declaration, Global, Ident, Object, TypeKind};
 use crate::types::Type;
+use rustc_hash::FxHashMap;
 
 pub fn check(cx: &Context, errors: &mut ErrorStack) {
+    check_total_size(cx, errors);
     for (declaration, routine) in &cx.index.declarations {
         let is_local = routine.is_some();
         match declaration {
@@ -21,6 +24,26 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
             }
             Declaration::Routine(routine) => check_export(errors, &routine.name, routine.global.as_ref()),
             _ => {}
+        }
+    }
+}
+
+/// Code reaches the variables of a module, and those of one routine, by offsets of 32 bits.
+fn check_total_size(cx: &Context, errors: &mut ErrorStack) {
+    let mut totals = FxHashMap::default();
+    for (object, routine) in cx.index.objects() {
+        let total: &mut u64 = totals.entry(routine.map(|routine| routine.name.id)).or_default();
+        for name in &object.typed.names {
+            let before =
+                std::mem::replace(total, total.saturating_add(cx.types.size_of(&cx.types.stated(name).ty)));
+            if (before..*total).contains(&limits::OBJECT_BYTES) {
+                let text = format!(
+                    "with `{}`, the variables declared here take more than {} MiB",
+                    name.text,
+                    limits::OBJECT_BYTES >> 20
+                );
+                errors.error(Code::ObjectTooLarge, name.span, text);
+            }
         }
     }
 }

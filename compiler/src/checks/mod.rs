@@ -7,6 +7,7 @@ mod case;
 mod conversion;
 mod dations;
 mod declarations;
+mod escaping_references;
 mod flow;
 mod formats;
 mod initial_values;
@@ -36,6 +37,7 @@ pub const ALL: &[Check] = &[
     case::check,
     dations::check,
     declarations::check,
+    escaping_references::check,
     flow::check,
     formats::check,
     initial_values::check,
