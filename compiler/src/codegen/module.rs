@@ -12,10 +12,15 @@ use crate::types::Type;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+/// g++ walks through all names of the enclosing namespace for each use of a template, so very many variables
+/// are spread over inner ones.
+const VARIABLES_PER_NAMESPACE: usize = 1_000;
+
 /// What stands at namespace scope.
 #[derive(Default)]
 struct Globals {
     is_split: bool,
+    variables: usize,
     /// What every part needs.
     declarations: String,
     /// What the first part holds.
@@ -27,13 +32,18 @@ struct Globals {
 impl Globals {
     /// Defines a variable, which other modules see if it has a `label`.
     fn define(&mut self, declarator: &str, label: Option<String>, initializer: Option<&str>) {
-        if self.is_split || label.is_some() {
-            self.declarations += &format!("extern {declarator}{};\n", label.as_deref().unwrap_or(""));
-        } else {
-            self.definitions += "static ";
+        let place = |text: String| match self.variables / VARIABLES_PER_NAMESPACE {
+            0 => text + "\n",
+            number => format!("inline namespace more{number}_ {{ {text} }}\n"),
+        };
+        let is_external = self.is_split || label.is_some();
+        if is_external {
+            self.declarations += &place(format!("extern {declarator}{};", label.unwrap_or_default()));
         }
-        self.definitions += &initializer
-            .map_or_else(|| format!("{declarator};\n"), |value| format!("{declarator} = {value};\n"));
+        let (storage, value) =
+            (if is_external { "" } else { "static " }, initializer.map(|value| format!(" = {value}")));
+        self.definitions += &place(format!("{storage}{declarator}{};", value.unwrap_or_default()));
+        self.variables += 1;
     }
 }
 

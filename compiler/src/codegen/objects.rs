@@ -55,7 +55,15 @@ impl Generator<'_> {
                 Type::Char(_) if is_static && !is_long_string(ty) => {
                     (Some(self.constant(ty, &Constant::Char([].into())).text), Vec::new())
                 }
-                _ => (None, vec![Code::stable(format!("rt::reset({name})"))]),
+                Type::Array(array) => {
+                    let function =
+                        if let Type::Float(_) = array.element { "resetFloats" } else { "resetAll" };
+                    (
+                        None,
+                        vec![Code::stable(format!("rt::{function}({name}, {})", array.count().unwrap_or(0)))],
+                    )
+                }
+                _ => (None, vec![Code::stable(format!("{name}.reset()"))]),
             };
         }
         let mut rest = values.iter();

@@ -1,6 +1,7 @@
 //! Deals the routines of a large module out to translation units.
 
 use super::Generator;
+use crate::facts::Facts;
 use crate::symbols::{SymbolId, SymbolKind};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -31,10 +32,10 @@ impl Generator<'_> {
     pub(super) fn divided(&self, most: usize) -> Vec<Share> {
         let whole = self.undivided();
         let all = &whole[0].routines;
-        let is_cold = |id: &SymbolId| {
-            !self.facts.frequency.has_hot_part(*id)
-                && self.facts.effort.stack(*id) <= LARGEST_COLD_FRAME + 32 * self.facts.effort.size(*id)
-        };
+        let Facts { effort, frequency, .. } = self.facts;
+        let has_large_frame = |id| effort.stack(id) > LARGEST_COLD_FRAME + 32 * effort.size(id);
+        let is_cold =
+            |id: &SymbolId| effort.is_unwieldy(*id) || !frequency.has_hot_part(*id) && !has_large_frame(*id);
         let (mut cold, mut hot): (Vec<_>, Vec<_>) =
             all.iter().copied().filter(|id| !self.is_copied_into_parts(*id)).partition(is_cold);
         if self.size_of_all(&cold) < LEAST_PART {

@@ -39,7 +39,11 @@ impl Generator<'_> {
             None => self.signature(id, &name, &parameters),
         };
         self.out.at(routine.name.span);
-        self.out.open(&head);
+        self.out.open(&if self.facts.effort.is_unwieldy(id) {
+            format!("PEARL_UNOPTIMIZED {head}")
+        } else {
+            head
+        });
         parameters.iter().for_each(|parameter| self.offer_to_insertions(*parameter, ""));
         self.local_declarations(&routine.body.declarations);
         self.routine_statements(&routine.body.statements);

@@ -10,9 +10,6 @@ use crate::system::Parameter;
 use crate::types::{Class, DationType, Extent, Type};
 use itertools::Itertools;
 
-/// The steps of one initialising function. g++ needs more than linear time for a long one.
-const STEPS_PER_FUNCTION: usize = 200;
-
 impl Generator<'_> {
     /// Writes the tables, and the function that runs `steps` before any task starts.
     pub(super) fn registration(&mut self, steps: Vec<(Span, Code)>) {
@@ -163,22 +160,14 @@ impl Generator<'_> {
     }
 
     /// The name of a function that runs `steps`.
-    fn initialisation(&mut self, steps: Vec<(Span, Code)>) -> String {
-        let mut function = "nullptr".to_owned();
-        for (number, chunk) in steps.into_iter().chunks(STEPS_PER_FUNCTION).into_iter().enumerate() {
-            let earlier = std::mem::replace(&mut function, format!("initialise{number}_"));
-            self.out.open(&format!("[[gnu::noinline]] static void {function}()"));
-            if number > 0 {
-                self.out.plain(&format!("{earlier}();"));
-            }
-            let mut end = self.cx.module.span;
-            for (span, step) in chunk {
-                self.out.at(span);
-                self.simple(step);
-                end = span;
-            }
-            self.out.close(end);
+    fn initialisation(&mut self, steps: Vec<(Span, Code)>) -> &'static str {
+        let Some(&(end, _)) = steps.last() else { return "nullptr" };
+        self.out.open("PEARL_UNOPTIMIZED static void initialise_()");
+        for (span, step) in steps {
+            self.out.at(span);
+            self.simple(step);
         }
-        function
+        self.out.close(end);
+        "initialise_"
     }
 }

@@ -25,7 +25,7 @@ pub struct Calls {
     graph: DiGraphMap<SymbolId, ()>,
     /// The routines in groups that call each other, each group after those that it calls.
     pub(super) groups: Vec<Vec<SymbolId>>,
-    /// The procedures that are bound to a reference, and the tasks that some statement names.
+    /// The procedures that are bound to a reference.
     pub bound: FxHashSet<SymbolId>,
 }
 
@@ -45,9 +45,7 @@ impl Calls {
                 _ => None,
             }
         });
-        calls.bound = names
-            .filter(|&id| matches!(cx.symbols[id].kind, SymbolKind::Procedure | SymbolKind::Task))
-            .collect();
+        calls.bound = names.filter(|&id| cx.symbols[id].kind == SymbolKind::Procedure).collect();
         calls.groups = petgraph::algo::tarjan_scc(&calls.graph);
         calls
     }

@@ -21,6 +21,12 @@ const RUNTIME_CALL: u64 = 256;
 /// The stack that a chain of calls may use without a test.
 const MOST_UNTESTED_BYTES: u64 = 16 << 10;
 
+/// On a routine with more nodes than this, more in one statement, or more loops inside each other, the optimiser
+/// of g++ needs minutes.
+const LARGEST_ROUTINE: u64 = 24_000;
+const LARGEST_STATEMENT: u64 = 1_500;
+const DEEPEST_LOOP: u32 = 24;
+
 /// How a loop lets other tasks in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Polling {
@@ -39,6 +45,7 @@ struct Cost {
     /// Its expression nodes and statements.
     size: u64,
     tests_own_frame: bool,
+    is_unwieldy: bool,
 }
 
 /// The side table of polls and stack tests.
@@ -105,6 +112,11 @@ impl Effort {
         self.cost(routine).size
     }
 
+    /// Whether a routine is too large to be optimised in a time that grows no faster than it does.
+    pub fn is_unwieldy(&self, routine: SymbolId) -> bool {
+        self.cost(routine).is_unwieldy
+    }
+
     pub fn is_recursive(&self, routine: SymbolId) -> bool {
         self.recursive.contains(&routine)
     }
@@ -119,6 +131,9 @@ struct State {
     cost: Cost,
     deepest_callee: u64,
     polls: u64,
+    loops_around: u32,
+    /// The size at the start of the latest statement.
+    size_before: u64,
     /// Whether every path to here has passed a stack test.
     is_tested: bool,
 }
@@ -137,9 +152,16 @@ impl<'a> Estimate<'a> {
         routine.signature().iter().for_each(|signature| walk_signature(self, signature));
         let declarations_call = self.note_calls(routine.name.id);
         self.visit_body(&routine.body);
-        let Cost { work, stack, size, .. } = self.state.cost;
+        let Cost { work, stack, size, is_unwieldy, .. } = self.state.cost;
         let stack = stack + 24 * size + 64 + self.state.deepest_callee;
-        Cost { work, stack, size, tests_own_frame: stack > MOST_UNTESTED_BYTES || declarations_call }
+        let is_unwieldy = is_unwieldy || size > LARGEST_ROUTINE;
+        Cost {
+            work,
+            stack,
+            size,
+            is_unwieldy,
+            tests_own_frame: stack > MOST_UNTESTED_BYTES || declarations_call,
+        }
     }
 
     /// Accounts for the calls at `place`, and tells whether they need a test before them.
@@ -166,7 +188,10 @@ impl<'a> Estimate<'a> {
     }
 
     fn repetition(&mut self, statement: &'a Statement, it: &'a Loop, before: (u64, u64)) {
+        self.state.loops_around += 1;
+        self.state.cost.is_unwieldy |= self.state.loops_around > DEEPEST_LOOP;
         walk_statement(self, statement);
+        self.state.loops_around -= 1;
         let (work, polls) = before;
         let pass = self.state.cost.work - work;
         let (counter, by) = (self.ranges.counter(it), self.ranges.or_one(&it.by));
@@ -205,6 +230,7 @@ impl<'a> Visitor<'a> for Estimate<'a> {
             .filter_map(|name| self.cx.symbols.id_of(name))
             .map(|id| &self.cx.types.of_symbol(id).ty)
         {
+            self.state.cost.size += 2;
             self.add_bytes(self.cx.types.size_of(ty));
         }
     }
@@ -219,6 +245,7 @@ impl<'a> Visitor<'a> for Estimate<'a> {
             self.state.polls += 1;
         }
         self.state.cost.size += 2;
+        self.state.size_before = self.state.cost.size;
         self.state.cost.work += match statement.kind {
             StatementKind::Transfer(_)
             | StatementKind::OpenClose(_)
@@ -233,6 +260,9 @@ impl<'a> Visitor<'a> for Estimate<'a> {
             StatementKind::Case(case) => self.visit_expr(&case.selector),
             _ => walk_statement(self, statement),
         }
+        let is_simple = !matches!(statement.kind, StatementKind::Loop(_) | StatementKind::Block(_));
+        self.state.cost.is_unwieldy |=
+            is_simple && self.state.cost.size - self.state.size_before > LARGEST_STATEMENT;
         let mut stays_tested = is_tested;
         for branch in statement.branches() {
             self.state.is_tested = is_tested;

@@ -6,6 +6,7 @@ use super::{Calls, Effort, Ranges};
 use crate::attributes::Context;
 use crate::symbols::SymbolId;
 use crate::syntax::ast::*;
+use crate::types::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Even at a few nanoseconds more for each, so many runs of a statement cost less than compiling it does.
@@ -15,6 +16,7 @@ const MOST_COLD_RUNS: u64 = 10_000;
 #[derive(Default)]
 pub struct Frequency {
     starts: FxHashMap<SymbolId, u64>,
+    activations: FxHashMap<SymbolId, u64>,
     /// The bodies that may run often.
     hot: FxHashSet<NodeId>,
     /// The routines that have such a body, their own or an inner one.
@@ -23,6 +25,30 @@ pub struct Frequency {
 
 impl Frequency {
     pub(super) fn bound(cx: &Context, calls: &Calls, ranges: &Ranges, effort: &Effort) -> Frequency {
+        // The first round takes every task that is named to start without end, and so bounds how often each ACTIVATE runs.
+        let mut starts = Frequency::count(cx, calls, ranges, effort, None).activations;
+        let operands: FxHashSet<_> = (cx.index.statements.iter())
+            .filter_map(|placed| match &placed.statement.kind {
+                StatementKind::Tasking(it) => it.task.as_ref().map(|task| task.id),
+                _ => None,
+            })
+            .collect();
+        let bound = cx
+            .index
+            .exprs
+            .iter()
+            .filter(|expr| matches!(cx.ty(expr), Type::Task) && !operands.contains(&expr.id));
+        starts.extend(bound.filter_map(|expr| cx.symbols.root(expr)).map(|task| (task, u64::MAX)));
+        Frequency::count(cx, calls, ranges, effort, Some(&starts))
+    }
+
+    fn count(
+        cx: &Context,
+        calls: &Calls,
+        ranges: &Ranges,
+        effort: &Effort,
+        activations: Option<&FxHashMap<SymbolId, u64>>,
+    ) -> Frequency {
         let routines: FxHashMap<_, _> =
             cx.module.routines().filter_map(|it| Some((cx.symbols.id_of(&it.name)?, it))).collect();
         let jumping: FxHashSet<_> = cx
@@ -32,6 +58,13 @@ impl Frequency {
             .filter(|it| !it.statement.labels.is_empty())
             .map(|it| it.routine.name.id)
             .collect();
+        let named: FxHashSet<_> = cx
+            .index
+            .exprs
+            .iter()
+            .filter(|it| matches!(cx.ty(it), Type::Task))
+            .filter_map(|it| cx.symbols.root(it))
+            .collect();
         let mut frequency = Frequency::default();
         // Callers come last among the groups.
         for (id, routine) in
@@ -40,9 +73,15 @@ impl Frequency {
             let is_unbounded =
                 routine.global.is_some() || calls.bound.contains(&id) || effort.is_recursive(id);
             let starts = frequency.starts.entry(id).or_default();
-            *starts = if is_unbounded { u64::MAX } else { (*starts).max(1) };
+            *starts = match activations {
+                _ if is_unbounded => u64::MAX,
+                _ if !routine.is_task() => (*starts).max(1),
+                Some(activations) => activations.get(&id).map_or(1, |count| count.saturating_add(1)),
+                None if named.contains(&id) => u64::MAX,
+                None => 1,
+            };
             let runs = if jumping.contains(&routine.name.id) { u64::MAX } else { *starts };
-            let mut counter = Counter { calls, ranges, frequency: &mut frequency, routine: id };
+            let mut counter = Counter { cx, calls, ranges, frequency: &mut frequency, routine: id };
             counter.calls_at(routine.name.id, runs);
             counter.body(&routine.body, runs);
         }
@@ -63,6 +102,7 @@ impl Frequency {
 }
 
 struct Counter<'a> {
+    cx: &'a Context<'a>,
     calls: &'a Calls,
     ranges: &'a Ranges,
     frequency: &'a mut Frequency,
@@ -87,10 +127,21 @@ impl Counter<'_> {
                     self.body(&it.block.body, runs);
                 }
                 StatementKind::Block(block) => self.body(&block.body, runs),
+                StatementKind::Tasking(it) if it.operation == TaskOperation::Activate => {
+                    self.activation(it, runs)
+                }
                 StatementKind::On(on) => self.statements(on.reaction.as_slice(), runs),
                 _ => statement.branches().for_each(|branch| self.statements(branch, runs)),
             }
             self.calls_at(statement.id, runs);
+        }
+    }
+
+    fn activation(&mut self, it: &Tasking, runs: u64) {
+        if let Some(task) = it.task.as_ref().and_then(|task| self.cx.symbols.root(task)) {
+            let is_recurring = it.schedule.all.is_some() || it.schedule.when.is_some();
+            let count = self.frequency.activations.entry(task).or_default();
+            *count = count.saturating_add(if is_recurring { u64::MAX } else { runs });
         }
     }
 

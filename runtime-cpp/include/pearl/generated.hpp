@@ -12,6 +12,13 @@ namespace rt = pearlrt;
 /// The PEARL position that the `#line` directives give this place.
 #define HERE __FILE__ ":" PEARL_LINE_TEXT(__LINE__)
 
+/// For a function that runs once, or on which the optimiser would spend minutes.
+#ifdef __clang__
+#define PEARL_UNOPTIMIZED [[clang::optnone]]
+#else
+#define PEARL_UNOPTIMIZED [[gnu::optimize("O0")]]
+#endif
+
 // These warnings would judge the PEARL program, which may leave a variable unused, compare one with itself
 // or recurse without end. The PEARL compiler has had its say on that.
 #pragma GCC diagnostic ignored "-Wpragmas"

@@ -78,10 +78,19 @@ PEARL_INLINE void reset(T& variable) {
         variable = T{};
 }
 
+template <class Element>
+inline void resetAll(Element* elements, size_t count) {
+    for (size_t i = 0; i < count; ++i)
+        reset(elements[i]);
+}
+
+// The most frequent cases are no templates, which g++ is slow to choose among very many variables.
+inline void resetFloats(float* elements, size_t count) { resetAll(elements, count); }
+inline void resetFloats(double* elements, size_t count) { resetAll(elements, count); }
+
 template <class Element, size_t count>
 inline void reset(Element (&array)[count]) {
-    for (Element& element : array)
-        reset(element);
+    resetAll(array, count);
 }
 
 /// INIT with fewer values than elements: the last one fills the rest.
