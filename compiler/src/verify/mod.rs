@@ -3,7 +3,7 @@
 //! [`discover`] finds the tests, [`Harness::verify`] judges one, and [`report`] sums up. docs/annotations.md is the
 //! manual.
 
-mod annotation;
+pub mod annotation;
 mod bless;
 mod discovery;
 mod document;

@@ -5,8 +5,10 @@
 mod bless;
 mod build;
 mod cache;
+mod clock;
 mod commands;
 mod files;
+mod large;
 mod messages;
 mod objects;
 mod prl;

@@ -6,6 +6,8 @@
 mod evaluate;
 mod generate;
 mod program;
+#[path = "../seeds/mod.rs"]
+mod seeds;
 
 use itertools::Itertools;
 use smallpearl::diagnostics::{ErrorStack, Severity};
@@ -65,11 +67,7 @@ fn check(seed: u64, builders: &[Builder; 2]) {
 
 #[test]
 fn optimized_plain_and_evaluated_programs_agree() {
-    let seeds = std::env::var("SMALLPEARL_SEEDS").unwrap_or("0..8".to_owned());
-    let (first, end) = seeds.split_once("..").expect("SMALLPEARL_SEEDS is a range such as 0..100");
     let builders =
         [true, false].map(|optimize| Builder::new(Settings { optimize, ..Settings::default() }).unwrap());
-    with_large_stack(|| {
-        (first.parse().unwrap()..end.parse().unwrap()).for_each(|seed| check(seed, &builders))
-    });
+    with_large_stack(|| seeds::range(0..8).for_each(|seed| check(seed, &builders)));
 }
