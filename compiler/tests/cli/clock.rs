@@ -23,6 +23,6 @@ fn priorities_hold_for_an_unprivileged_user_who_is_refused_real_time() {
     }
     let output = command.output().unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stdout), "while goto counted recursion slice\n");
-    assert!(String::from_utf8_lossy(&output.stderr).contains("refused"), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("refuses real-time scheduling"), "{output:?}");
     assert!(output.status.success());
 }
