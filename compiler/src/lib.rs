@@ -25,6 +25,9 @@ pub mod types;
 pub mod codegen;
 pub mod facts;
 
+// Support for editors.
+pub mod formatter;
+
 // The edge: files, processes and commands.
 pub mod cli;
 pub mod driver;

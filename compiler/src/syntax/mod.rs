@@ -19,7 +19,7 @@ mod token;
 pub use dump::{dump_tokens, dump_tree, preprocessed_text};
 pub use options::{FileReader, MacroOption, ParseOptions};
 pub use smallpearl_grammar::keywords;
-pub use token::{Spelling, Token};
+pub use token::{Spelling, Token, starts_entry};
 
 use crate::diagnostics::{Code, ErrorStack};
 use crate::source::{FileId, SourceMap, Span};

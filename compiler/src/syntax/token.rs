@@ -64,7 +64,7 @@ impl Token {
 }
 
 /// Whether `kind` is a format or a position (8.2).
-pub(super) fn starts_entry(kind: Kind) -> bool {
+pub fn starts_entry(kind: Kind) -> bool {
     use g::*;
     matches!(kind, F | E | E3 | A | B | B1 | B2 | B3 | B4 | T | D | LIST | R | S)
         || matches!(kind, RST | EOF_WORD | X | SKIP_WORD | PAGE | COL | LINE | POS | ADV | SOP)

@@ -29,7 +29,8 @@ pub fn discover(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(tests.unique_by(|(identity, ..)| identity.clone()).map(|(.., file)| file).collect())
 }
 
-fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
+/// The `.prl` files in and below `path`, in the order of their names.
+pub fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
     let is_pearl = |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("prl"));
     let mut files = Vec::new();
     for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {

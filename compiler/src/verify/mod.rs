@@ -14,8 +14,8 @@ mod matching;
 mod observation;
 pub mod report;
 
-pub use discovery::{Shard, discover};
-pub use failure::{Failure, Kind};
+pub use discovery::{Shard, discover, files_in};
+pub use failure::{Failure, Kind, line_diff};
 
 use crate::diagnostics::{Code, WarningPolicy};
 use crate::driver::{self, Builder, Settings};

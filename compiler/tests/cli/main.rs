@@ -8,6 +8,7 @@ mod cache;
 mod clock;
 mod commands;
 mod files;
+mod fmt;
 mod large;
 mod messages;
 mod objects;

@@ -8,6 +8,7 @@ mod completions;
 mod dump;
 mod explain;
 mod flags;
+mod fmt;
 mod man;
 mod new;
 mod run;
@@ -23,6 +24,7 @@ pub enum Command {
     Build(build::Build),
     Run(run::Run),
     Verify(verify::Verify),
+    Fmt(fmt::Fmt),
     Explain(explain::Explain),
     Compile(compile::Compile),
     Flags(flags::Flags),
@@ -40,6 +42,7 @@ impl Command {
             Command::Build(command) => command.run(),
             Command::Run(command) => command.run(),
             Command::Verify(command) => command.run(),
+            Command::Fmt(command) => command.run(),
             Command::Explain(command) => command.run(),
             Command::Compile(command) => command.run(),
             Command::Flags(command) => command.run(),
