@@ -27,6 +27,7 @@ pub mod facts;
 
 // Support for editors.
 pub mod formatter;
+pub mod lsp;
 
 // The edge: files, processes and commands.
 pub mod cli;

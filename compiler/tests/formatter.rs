@@ -85,15 +85,16 @@ fn annotations_follow_their_tokens() {
     );
 }
 
-/// `text` with other blanks around its tokens, directives and annotations aside.
-fn respaced(text: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
+/// `text` with one of `fillers` before each token, directives and comments aside.
+fn respaced(text: &[u8], fillers: &[&str], random: &mut fastrand::Rng) -> Vec<u8> {
     let mut sources = SourceMap::default();
     let file = sources.add(Default::default(), text.to_vec());
     let (mut result, mut done) = (Vec::new(), 0);
     for token in syntax::scan(&sources, file) {
         result.extend(&text[done..token.span.start as usize]);
-        if !token.is_comment() {
-            result.extend(&b" \t  "[..random.usize(..4)]);
+        let line = sources.file(file).line_range(sources.file(file).line(token.span.start));
+        if !token.is_comment() && !text[line].contains(&b'#') {
+            result.extend(random.choice(fillers).unwrap().bytes());
         }
         result.extend(sources.text(token.span));
         done = token.span.end as usize;
@@ -113,9 +114,16 @@ fn the_result_is_stable_and_independent_of_the_old_blanks() {
             result => result.unwrap(),
         };
         assert!(try_format(&path, &once).unwrap() == once, "{} changes again", path.display());
-        if !once.contains(&b'#') && !once.contains(&b'^') && !once.windows(4).any(|it| it == b"col=") {
-            let again = try_format(&path, &respaced(&once, &mut random)).unwrap();
+        if !once.contains(&b'^') && !once.windows(4).any(|it| it == b"col=") {
+            let again = try_format(&path, &respaced(&once, &["", " ", "\t  "], &mut random)).unwrap();
             assert!(again == once, "{} depends on its blanks", path.display());
+            let fillers = ["", "", "", "", "\n", "\n\n\n ", " ! c\n", " /* c */", " /* c\n c */ "];
+            let wild = try_format(&path, &respaced(&once, &fillers, &mut random)).unwrap();
+            assert!(
+                try_format(&path, &wild).unwrap() == wild,
+                "{} with comments changes again",
+                path.display()
+            );
             count += 1;
         }
     }

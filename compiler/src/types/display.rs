@@ -30,6 +30,39 @@ impl Type {
     }
 }
 
+impl Operand {
+    /// The value of a constant as a program would write it.
+    pub fn show_constant(&self) -> Option<String> {
+        Some(match (self.constant.as_ref()?, &self.ty) {
+            (Constant::Fixed(value), _) => value.to_string(),
+            (Constant::Float(value), Type::Float(23)) => format!("{:?}", *value as f32).to_uppercase(),
+            (Constant::Float(value), _) => format!("{value:?}").to_uppercase(),
+            (Constant::Bit(bits), ty) => {
+                let length = if let Type::Bit(length) = ty { usize::from(*length) } else { 64 };
+                format!("'{}'B", &format!("{bits:064b}")[..length])
+            }
+            (Constant::Char(bytes), _) => {
+                let spelt = crate::source::characters(bytes).map(|it| match it {
+                    '\'' => "''".to_owned(),
+                    _ if it.is_control() => format!("'\\{:02X}\\'", it as u32),
+                    _ => it.to_string(),
+                });
+                format!("'{}'", spelt.collect::<String>())
+            }
+            (Constant::Time(time), Type::Clock) => {
+                let (minutes, seconds) = (time / 60_000_000, (time % 60_000_000) as f64 / 1e6);
+                format!(
+                    "{}:{:02}:{}{seconds}",
+                    minutes / 60,
+                    minutes % 60,
+                    if seconds < 10.0 { "0" } else { "" }
+                )
+            }
+            (Constant::Time(time), _) => format!("{} SEC", *time as f64 / 1e6),
+        })
+    }
+}
+
 impl Types {
     /// The type as a program would write it.
     pub fn show(&self, ty: &Type) -> String {

@@ -9,7 +9,6 @@ use crate::driver::{Result, read_source};
 use crate::source::{SourceMap, Span};
 use crate::symbols::SymbolKind;
 use crate::syntax;
-use crate::types::Constant;
 use itertools::Itertools;
 use std::fmt::Write;
 use std::path::PathBuf;
@@ -119,13 +118,7 @@ fn types(unit: &Unit, sources: &SourceMap) -> String {
             String::from_utf8_lossy(&text[..text.len().min(LONGEST_EXCERPT)]).split_whitespace().join(" ");
         let ellipsis = if text.len() > LONGEST_EXCERPT { "..." } else { "" };
         _ = write!(dump, "{}  {excerpt}{ellipsis}: {}", place(expr.span, sources), cx.show(expr));
-        dump.extend(cx.types.of(expr).constant.as_ref().map(|constant| match constant {
-            Constant::Fixed(value) => format!(" = {value}"),
-            Constant::Float(value) => format!(" = {value:?}"),
-            Constant::Bit(bits) => format!(" = '{bits:016X}'B4"),
-            Constant::Char(text) => format!(" = '{}'", text.escape_ascii()),
-            Constant::Time(microseconds) => format!(" = {} SEC", *microseconds as f64 / 1e6),
-        }));
+        dump.extend(cx.types.of(expr).show_constant().map(|value| format!(" = {value}")));
         dump.push('\n');
     }
     dump

@@ -9,6 +9,7 @@ mod dump;
 mod explain;
 mod flags;
 mod fmt;
+mod lsp;
 mod man;
 mod new;
 mod run;
@@ -25,6 +26,7 @@ pub enum Command {
     Run(run::Run),
     Verify(verify::Verify),
     Fmt(fmt::Fmt),
+    Lsp(lsp::Lsp),
     Explain(explain::Explain),
     Compile(compile::Compile),
     Flags(flags::Flags),
@@ -43,6 +45,7 @@ impl Command {
             Command::Run(command) => command.run(),
             Command::Verify(command) => command.run(),
             Command::Fmt(command) => command.run(),
+            Command::Lsp(command) => command.run(),
             Command::Explain(command) => command.run(),
             Command::Compile(command) => command.run(),
             Command::Flags(command) => command.run(),

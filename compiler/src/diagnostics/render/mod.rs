@@ -5,6 +5,8 @@ mod json;
 mod sarif;
 mod short;
 
+pub use sarif::uri_of;
+
 use super::{Diagnostic, Severity};
 use crate::limits;
 use crate::source::SourceMap;

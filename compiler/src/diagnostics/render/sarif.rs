@@ -91,9 +91,13 @@ fn location(sources: &SourceMap, span: Span) -> Value {
 }
 
 fn artifact(sources: &SourceMap, file: FileId) -> Value {
-    let path = sources.file(file).path();
+    json!({ "uri": uri_of(sources.file(file).path()) })
+}
+
+/// The URI of a file; a relative one for a relative path.
+pub fn uri_of(path: &std::path::Path) -> String {
     let scheme = if path.is_absolute() { "file://" } else { "" };
-    json!({ "uri": format!("{scheme}{}", percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED_IN_PATH)) })
+    format!("{scheme}{}", percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED_IN_PATH))
 }
 
 fn region(sources: &SourceMap, span: Span) -> Value {

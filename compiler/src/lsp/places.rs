@@ -1,0 +1,61 @@
+//! Between the compiler's paths and byte offsets and the protocol's URIs and positions, which count UTF-16 units.
+
+use crate::diagnostics::render::uri_of;
+use crate::source::{SourceFile, characters};
+use lsp_types::{Position, Range, TextEdit, Uri};
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+
+/// The one name of a file, however it was reached.
+pub fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.components().collect())
+}
+
+/// A document that is no file, such as one that has never been saved, has its URI as its path.
+pub fn path_of(uri: &Uri) -> PathBuf {
+    if !uri.scheme().is_some_and(|scheme| scheme.as_str().eq_ignore_ascii_case("file")) {
+        return uri.as_str().into();
+    }
+    let bytes = percent_encoding::percent_decode_str(uri.path().as_str()).collect();
+    identity(Path::new(&OsString::from_vec(bytes)))
+}
+
+pub fn uri(path: &Path) -> Uri {
+    uri_of(path).parse().expect("every reserved character is escaped")
+}
+
+pub fn position(file: &SourceFile, offset: usize) -> Position {
+    let line = file.line(offset as u32);
+    let before = characters(&file.bytes()[file.line_range(line).start..offset]);
+    Position::new(line as u32 - 1, before.map(char::len_utf16).sum::<usize>() as u32)
+}
+
+pub fn range(file: &SourceFile, bytes: std::ops::Range<usize>) -> Range {
+    Range::new(position(file, bytes.start), position(file, bytes.end))
+}
+
+/// A position past the end of its line or file means that end.
+pub fn offset(file: &SourceFile, position: Position) -> u32 {
+    let line = position.line as usize + 1;
+    if line > file.line_count() {
+        return file.bytes().len() as u32;
+    }
+    let range = file.line_range(line);
+    let mut units = 0;
+    let sizes = file.bytes()[range.clone()].utf8_chunks().flat_map(|chunk| {
+        let valid = chunk.valid().chars().map(|it| (it.len_utf8(), it.len_utf16()));
+        valid.chain(chunk.invalid().iter().map(|_| (1, 1)))
+    });
+    let before = sizes.take_while(|(_, width)| {
+        units += width;
+        units <= position.character as usize
+    });
+    (range.start + before.map(|(bytes, _)| bytes).sum::<usize>()) as u32
+}
+
+/// The edit that turns `file` into `text`, if they differ. Editors narrow it down themselves.
+pub fn edits_to(file: &SourceFile, text: &[u8]) -> Vec<TextEdit> {
+    let edit = || TextEdit::new(range(file, 0..file.bytes().len()), characters(text).collect());
+    (file.bytes() != text).then(edit).into_iter().collect()
+}

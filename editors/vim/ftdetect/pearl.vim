@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.prl,*.PRL setlocal filetype=pearl

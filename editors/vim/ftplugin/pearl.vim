@@ -1,0 +1,8 @@
+" Comments and indentation for the real-time language PEARL.
+if exists('b:did_ftplugin')
+    finish
+endif
+let b:did_ftplugin = 1
+
+setlocal comments=:! commentstring=!\ %s expandtab shiftwidth=4 softtabstop=4
+let b:undo_ftplugin = 'setlocal comments< commentstring< expandtab< shiftwidth< softtabstop<'
