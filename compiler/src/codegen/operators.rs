@@ -93,10 +93,12 @@ impl Generator<'_> {
         let operands = [ranges.of(left), ranges.of(right)];
         let bits = if operands.iter().all(|it| it.fits(31)) && ranges.of(expr).fits(31) { 32 } else { 64 };
         match operator {
-            // Without a sign, a division needs no correction afterwards.
-            Dyadic::Quotient | Dyadic::Rem if operands.iter().all(|it| it.low >= 0) => {
+            // A division is faster on narrow operands, and without a sign.
+            Dyadic::Quotient | Dyadic::Rem => {
+                let ty =
+                    format!("{}int{bits}_t", if operands.iter().all(|it| it.low >= 0) { "u" } else { "" });
                 self.combine(a, b, Effect::Stable, |a, b| {
-                    format!("int{bits}_t(uint{bits}_t({a:#}) {symbol} uint{bits}_t({b:#}))")
+                    format!("int{bits}_t({ty}({a:#}) {symbol} {ty}({b:#}))")
                 })
             }
             _ if bits == 64 => {
