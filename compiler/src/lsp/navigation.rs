@@ -69,8 +69,11 @@ impl Target {
 
     /// The analysis of each file in which it occurs. It was found in `origin`.
     pub fn users(&self, workspace: &mut Workspace, origin: &Snapshot) -> Vec<Rc<Snapshot>> {
-        let paths = std::iter::once(origin.root_path().to_owned())
-            .chain(workspace.possible_users(&self.path, &self.name));
+        let paths = std::iter::once(origin.root_path().to_owned()).chain(workspace.possible_users(
+            origin.root_path(),
+            &self.path,
+            &self.name,
+        ));
         let snapshots = paths.unique().filter_map(|path| workspace.snapshot(&path));
         snapshots.filter(|it| self.occurrences(it).next().is_some()).collect()
     }

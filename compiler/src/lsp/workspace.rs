@@ -141,7 +141,7 @@ impl Workspace {
         let options = self.options();
         let mut snapshot = Snapshot::new(path, &options)?;
         if snapshot.is_fragment() {
-            let includer = self.summaries().filter(|(other, it)| *other != path && it.reads(path));
+            let includer = self.summaries_but(path).filter(|(_, it)| it.reads(path));
             let includer = includer.max_by_key(|(other, _)| nearness(other, path));
             match includer.and_then(|(other, _)| Snapshot::new(other, &options)?.seen_from(path)) {
                 Some(whole) => snapshot = whole,
@@ -151,10 +151,12 @@ impl Workspace {
             snapshot.needs_others = true;
         }
         let wanted = snapshot.open_imports();
-        let providers =
-            wanted.iter().filter_map(|(module, name)| self.provider(snapshot.root_path(), module, name));
-        let providers = providers.unique().collect_vec();
-        snapshot.needs_others |= !wanted.is_empty();
+        let providers = wanted
+            .iter()
+            .map(|(module, name)| self.provider(snapshot.root_path(), module, name))
+            .collect_vec();
+        snapshot.needs_others |= providers.contains(&None);
+        let providers = providers.into_iter().flatten().unique().collect_vec();
         snapshot.link(&providers, &options);
         let uris = snapshot.sources.files().map(|(id, file)| (id, self.uri(&identity(file.path()))));
         snapshot.uris = uris.collect();
@@ -168,7 +170,7 @@ impl Workspace {
 
     /// The file nearest to `importer` that exports `name`, or else one beside it that ought to.
     fn provider(&mut self, importer: &Path, module: &str, name: &str) -> Option<PathBuf> {
-        let candidates = self.summaries().filter(|(path, _)| *path != importer).filter_map(|(path, it)| {
+        let candidates = self.summaries_but(importer).filter_map(|(path, it)| {
             let exports = it.exports(module, name);
             let ought_to = path.parent() == importer.parent() && it.is_library_named(module);
             (exports || ought_to).then(|| ((nearness(path, importer), exports), path))
@@ -176,16 +178,17 @@ impl Workspace {
         candidates.max().map(|(_, path)| path.clone())
     }
 
-    /// The files that may use the `name` which `home` defines.
-    pub fn possible_users(&mut self, home: &Path, name: &str) -> Vec<PathBuf> {
+    /// The files beside `known` that may use the `name` which `home` defines.
+    pub fn possible_users(&mut self, known: &Path, home: &Path, name: &str) -> Vec<PathBuf> {
         self.distrust_disk();
-        self.summaries()
+        self.summaries_but(known)
             .filter(|(_, it)| it.reads(home) || it.imports(name))
             .map(|(path, _)| path.clone())
             .collect()
     }
 
-    fn summaries(&mut self) -> impl Iterator<Item = (&PathBuf, &Summary)> {
+    /// Leaving out the file that is being edited spares a second analysis of it.
+    fn summaries_but(&mut self, known: &Path) -> impl Iterator<Item = (&PathBuf, &Summary)> {
         if !std::mem::replace(&mut self.has_searched, true) {
             let mut old = std::mem::take(&mut self.summaries);
             for path in self.search() {
@@ -193,13 +196,13 @@ impl Workspace {
                 self.summaries.insert(path, summary);
             }
         }
-        if self.summaries.values().any(Summary::is_expired) {
-            let options = self.options();
-            for (path, summary) in self.summaries.iter_mut().filter(|(_, it)| it.is_expired()) {
-                *summary = Summary::of(path, &options);
-            }
+        let options = self.options();
+        for (path, summary) in
+            self.summaries.iter_mut().filter(|(path, it)| it.is_expired() && *path != known)
+        {
+            *summary = Summary::of(path, &options);
         }
-        self.summaries.iter()
+        self.summaries.iter().filter(move |(path, _)| *path != known)
     }
 
     /// The module files in and below the workspace folders, and beside the open documents.
