@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const FOLDERS: [&str; 7] = ["include", "platform", "values", "kernel", "io", "devices", "program"];
+const FOLDERS: [&str; 8] = ["include", "platform", "values", "kernel", "io", "devices", "program", "explore"];
 
 fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));

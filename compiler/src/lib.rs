@@ -32,4 +32,6 @@ pub mod lsp;
 // The edge: files, processes and commands.
 pub mod cli;
 pub mod driver;
+pub mod explore;
+pub mod timeline;
 pub mod verify;

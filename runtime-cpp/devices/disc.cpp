@@ -2,12 +2,20 @@
 
 #include "streams.hpp"
 
+#include "../kernel/explorer.hpp"
+
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 namespace pearlrt {
 namespace {
+
+int openFolder(const char* path) {
+    if (explorer)
+        mkdir(path = explorer->scratchPath(path), 0700);
+    return ::open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+}
 
 class Disc final : public DationDevice {
 public:
@@ -19,7 +27,7 @@ public:
 
     Channel& open(const OpenRequest& request) override;
 
-    const int folder = ::open(text(0), O_PATH | O_DIRECTORY | O_CLOEXEC);
+    const int folder = openFolder(text(0));
     int64_t openFiles = 0;
 };
 
@@ -235,6 +243,8 @@ Channel& Disc::open(const OpenRequest& request) {
     if (openFiles >= number(1))
         induceHere(sig::OpenFailedSignal, "`%s` allows only %lld open at a time", name(),
                    (long long)number(1));
+    if (explorer && request.name)
+        explorer->borrow(text(0), path);
     const int descriptor =
         request.name ? openFile(folder, path, request, request.mode) : openNewFile(folder, madeName, request);
     struct stat status;
@@ -255,6 +265,8 @@ public:
         const char* const path = pathInFolder(text(0));
         if (!path)
             refuse("`%s` names no file inside the folder", text(0));
+        if (explorer)
+            explorer->borrow(provider<Disc>().text(0), path);
         const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY | O_NONBLOCK;
         const int descriptor = openat(provider<Disc>().folder, path, flags, 0666);
         if (descriptor < 0)

@@ -2,6 +2,8 @@
 
 #include "streams.hpp"
 
+#include "../kernel/explorer.hpp"
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/timerfd.h>
@@ -18,8 +20,7 @@ class Pipe final : public DationDevice {
 public:
     explicit Pipe(const ElementInfo& element) : DationDevice(element) {
         supportedArguments = by::Old;
-        const char* const path = text(0);
-        if (!says("OLD") && mkfifo(path, 0666) != 0 && (errno != EEXIST || says("NEW")))
+        if ((explorer || !says("OLD")) && mkfifo(path, 0666) != 0 && (errno != EEXIST || says("NEW")))
             refuse("cannot create the pipe `%s`: %s", path, strerror(errno));
         if (stat(path, &status) != 0)
             refuse("cannot use the pipe `%s`: %s", path, strerror(errno));
@@ -62,7 +63,7 @@ public:
     void finish(int& exitStatus) override {
         DationDevice::finish(exitStatus);
         if (says("CAN"))
-            unlink(text(0));
+            unlink(path);
     }
 
 private:
@@ -105,9 +106,9 @@ private:
 
     /// Returns false if a writer finds no reader.
     bool openEnd(End& end, int access) {
-        end.descriptor = ::open(text(0), access | O_NONBLOCK | O_CLOEXEC);
+        end.descriptor = ::open(path, access | O_NONBLOCK | O_CLOEXEC);
         if (end.descriptor < 0 && errno != ENXIO)
-            induceHere(sig::OpenFailedSignal, "cannot open the pipe `%s`: %s", text(0), strerror(errno));
+            induceHere(sig::OpenFailedSignal, "cannot open the pipe `%s`: %s", path, strerror(errno));
         if (end.descriptor >= 0)
             Watch::serveAll(retryTimer);
         return end.descriptor >= 0;
@@ -127,6 +128,7 @@ private:
         return inlet.available() != 0 || ::poll(&state, 1, 0) > 0 || inlet.fetch() != Inlet::Outcome::End;
     }
 
+    const char* const path = explorer ? explorer->scratchPath(text(0)) : text(0);
     const bool heldOpen = says("OPEN1");
     struct stat status;
     Inlet inlet{name()};

@@ -2,6 +2,7 @@
 
 #include "../io/list.hpp"
 #include "../kernel/events.hpp"
+#include "../kernel/explorer.hpp"
 #include "../program/options.hpp"
 
 #include <errno.h>
@@ -182,7 +183,11 @@ void record(const HardwareDation& dation, const char* data) {
 
 } // namespace
 
-void enable() { enabled = true; }
+void enable() {
+    enabled = true;
+    recording = &standardError();
+}
+
 bool isOn() { return enabled; }
 
 void load(const char* scriptPath, const char* recordPath) {
@@ -195,7 +200,6 @@ void load(const char* scriptPath, const char* recordPath) {
         events[eventCount] = parseLine(script, line);
     }
     distribute();
-    recording = &standardError();
     if (!recordPath)
         return;
     struct stat scriptFile, recordFile;
@@ -214,6 +218,8 @@ void load(const char* scriptPath, const char* recordPath) {
 void Input::takeLevel(const char* name, char* data, size_t size) {
     for (const Time time = currentTime(); next && next->time <= time; next = next->next)
         level = next;
+    if (!level && explorer)
+        return void(memset(data, 0, size));
     if (!level)
         induceHere(sig::ReadingFailedSignal,
                    "the script has given `%s` no value yet; add a line `0 %s VALUE`", name, name);

@@ -2,6 +2,8 @@
 
 #include "streams.hpp"
 
+#include "../kernel/explorer.hpp"
+
 #include <arpa/inet.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
@@ -84,7 +86,7 @@ public:
             const int client = accept4(listener, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
             if (client >= 0)
                 return *new Connection(client, request.dation);
-            if (errno != EAGAIN && errno != ECONNABORTED)
+            if (!explorer && errno != EAGAIN && errno != ECONNABORTED)
                 induceHere(sig::OpenFailedSignal, "`%s` cannot accept a client: %s", name(), strerror(errno));
             awaitDescriptor(listener, POLLIN, Urgency::External, "a client of", name());
         }
@@ -92,6 +94,9 @@ public:
 
 private:
     void listenAt(const char* host, const sockaddr* address, socklen_t size) {
+        // No client ever comes to a program that is being explored.
+        if (explorer)
+            return;
         const int on = 1;
         listener = socket(address->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
         if (listener < 0 || setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||

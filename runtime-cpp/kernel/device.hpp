@@ -58,6 +58,9 @@ public:
     /// Whether a schedule names an enabled interrupt that has a source outside the program.
     static bool anyAwaited();
 
+    /// Whether an occurrence would have any effect.
+    bool isAwaited() const { return enabled && !(starts.isEmpty() && continuations.isEmpty()); }
+
     bool enabled = false;
     /// Whether something outside the program can still raise it.
     bool external = false;

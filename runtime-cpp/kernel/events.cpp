@@ -1,7 +1,8 @@
 #include "events.hpp"
 
 #include "device.hpp"
-#include "scheduler.hpp"
+#include "explorer.hpp"
+#include "trace.hpp"
 
 #include <errno.h>
 #include <pearl/inserted.hpp>
@@ -10,6 +11,7 @@
 namespace pearlrt {
 
 Limits limits;
+Explorer* explorer;
 
 namespace {
 
@@ -58,6 +60,8 @@ int finishOutput(int exitStatus) {
         return exitStatus;
     hasEnded = true;
     platform::stopAlarm();
+    if (trace::isOn)
+        trace::close();
     const auto flush = [&exitStatus] {
         if (!Sink::finishAll() && exitStatus == 0)
             exitStatus = status::Failure;
@@ -181,6 +185,8 @@ void startEvents() {
 }
 
 void serveEvents() {
+    if (explorer)
+        return serveProcessSignals(), explorer->poll();
     detail::attention = 0;
     serveProcessSignals();
     if (!isVirtualTime())
@@ -192,9 +198,9 @@ void serveEvents() {
 }
 
 void passTime() {
-    if (Watch::serveReady())
+    if (explorer ? explorer->passTime() : Watch::serveReady())
         return;
-    if (!canAnythingHappen()) {
+    if (explorer || !canAnythingHappen()) {
         if (listActiveTasks("standstill: no task can go on") != 0)
             endProgram(status::Standstill);
         endNormally();
@@ -218,6 +224,8 @@ void endProgram(int exitStatus) {
     exitStatus = finishOutput(exitStatus);
     if (fatalSignal)
         platform::dieOfSignal(fatalSignal);
+    if (explorer)
+        explorer->exit(exitStatus);
     exit(exitStatus);
 }
 

@@ -2,6 +2,7 @@
 
 #include "events.hpp"
 #include "signals.hpp"
+#include "trace.hpp"
 
 #include <stdlib.h>
 
@@ -15,7 +16,6 @@ volatile intptr_t stackLimit;
 namespace {
 
 constexpr size_t stackBytes = 8 << 20;
-constexpr Duration timeSlice = 100 * millisecond;
 
 /// The scheduler's own context, on the first stack. It passes time and clears ended tasks away.
 Task schedulerHandle;
@@ -60,6 +60,8 @@ void setStackLimit() {
 }
 
 void switchTo(TaskState& next) {
+    if (PEARL_UNLIKELY(trace::isOn))
+        trace::switching(next);
     TaskState& previous = *current;
     current = &next;
     setStackLimit();
@@ -75,6 +77,8 @@ void runBody() {
         text.add("%s: task %s ended by ", signal.site, current->info.name);
         describeSignal(text, signal);
         report("%s", text.data());
+        if (trace::isOn)
+            trace::note(*current, "signal", signal.site, "does not handle a signal");
     }
     endTask(*current);
 }
@@ -123,6 +127,7 @@ bool createTask(const TaskInfo& info) {
         table.tasks = resize(table.tasks, tableCapacity = 2 * tableCapacity + 16);
     }
     info.task->state = table.tasks[table.count++] = new TaskState(info);
+    info.task->state->number = table.count;
     return info.task->state->fiber.allocate(stackBytes + info.frameBytes);
 }
 
@@ -158,9 +163,13 @@ void setState(TaskState& task, State state) {
         logChange(task, state);
     if (task.state == State::Ready)
         leaveReadyQueue(task);
+    const State before = task.state;
     task.state = state;
+    ++task.stateChanges;
     if (state == State::Ready)
         joinReadyQueue(task);
+    if (PEARL_UNLIKELY(trace::isOn))
+        trace::stateChanged(task, before);
 }
 
 void setPriority(TaskState& task, int priority) {

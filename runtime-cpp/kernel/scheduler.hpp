@@ -15,6 +15,8 @@ namespace pearlrt {
 
 class InterruptSource;
 
+constexpr Duration timeSlice = 100 * millisecond;
+
 enum class State { Dormant, Ready, Blocked, Suspended, SuspendedAndBlocked };
 
 /// A start schedule or a continuation schedule (7.4). While it names an interrupt, that lists it.
@@ -57,6 +59,9 @@ public:
     /// Completes "waits for".
     virtual void describe(Text& text) const = 0;
 
+    /// Whether only another task can end the wait.
+    virtual bool needsOtherTask() const { return false; }
+
 protected:
     ~Wait() = default;
 };
@@ -79,7 +84,11 @@ struct TaskState {
     explicit TaskState(const TaskInfo& description) : info(description), site(description.site) {}
 
     const TaskInfo& info;
+    /// Its place among all tasks, from 1.
+    size_t number = 0;
     State state = State::Dormant;
+    /// Tells one stretch of readiness from the next.
+    uint64_t stateChanges = 0;
     int priority = 255;
     int declaredPriority = 255;
 

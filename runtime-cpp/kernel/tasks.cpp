@@ -2,6 +2,7 @@
 
 #include "device.hpp"
 #include "events.hpp"
+#include "trace.hpp"
 
 namespace pearlrt {
 namespace {
@@ -54,6 +55,11 @@ void startOrRemember(TaskState& task, int priority) {
         log(Level::Warning, "task %s is still active, so a start is lost", task.info.name);
     task.pendingStart = true;
     task.pendingPriority = priority;
+}
+
+void noteStatement(const char* verb, const TaskState& task, Site site) {
+    if (PEARL_UNLIKELY(trace::isOn))
+        trace::note(*current, "tasking", site, "%s %s", verb, &task == current ? "itself" : task.info.name);
 }
 
 void finishStatement(Site site) {
@@ -109,6 +115,8 @@ void Schedule::fire(Time time) {
             continueNow(task, priorityIn(plan, purpose == Resume ? task.priority : task.declaredPriority));
         return;
     }
+    if (PEARL_UNLIKELY(trace::isOn))
+        trace::startIsDue(task, due);
     startOrRemember(task, priorityIn(plan, task.declaredPriority));
     if (!(plan.parts & Plan::All))
         return;
@@ -116,6 +124,8 @@ void Schedule::fire(Time time) {
     const int64_t overdue = ((time < lastFiring ? time : lastFiring) - due) / plan.period;
     if (overdue > 1)
         log(Level::Warning, "task %s loses %lld starts", task.info.name, (long long)overdue - 1);
+    if (overdue > 1 && trace::isOn)
+        trace::startsAreLost(task, overdue - 1);
     const Time next = later(due, overdue > 1 ? overdue * plan.period : plan.period);
     if (next <= lastFiring && next > due)
         start(next);
@@ -143,6 +153,7 @@ void activate(Task& task, Site site) { activate(task, Plan(), site); }
 void activate(Task& handle, const Plan& plan, Site site) {
     TaskState& task = *handle.state;
     check(plan, site);
+    noteStatement(plan.parts & timed ? "schedules the start of" : "activates", task, site);
     if (plan.parts & timed) {
         task.start.set(plan, Schedule::Start);
     } else {
@@ -157,6 +168,7 @@ void activate(Task& handle, const Plan& plan, Site site) {
 void continueTask(Task& handle, const Plan& plan, Site site) {
     TaskState& task = *handle.state;
     check(plan, site);
+    noteStatement(plan.parts & timed ? "schedules the continuation of" : "continues", task, site);
     if (plan.parts & timed) {
         task.continuation.set(plan, Schedule::Continue);
     } else {
@@ -171,6 +183,7 @@ void resume(const Plan& plan, Site site) {
     TaskState& task = *current;
     check(plan, site);
     requireActive(task, site);
+    task.site = site;
     task.continuation.set(plan, Schedule::Resume);
     if (!task.continuation.isEmpty())
         setState(task, State::Suspended);
@@ -179,6 +192,9 @@ void resume(const Plan& plan, Site site) {
 
 void suspend(Task& handle, Site site) {
     TaskState& task = *handle.state;
+    current->site = site;
+    if (&task != current)
+        noteStatement("suspends", task, site);
     requireActive(task, site);
     if (task.state == State::Ready) {
         setState(task, State::Suspended);
@@ -191,12 +207,14 @@ void suspend(Task& handle, Site site) {
     finishStatement(site);
 }
 
-void prevent(Task& task, Site) {
+void prevent(Task& task, Site site) {
+    noteStatement("prevents", *task.state, site);
     task.state->start.clear();
     task.state->continuation.clear();
 }
 
 void terminate(Task& task, Site site) {
+    noteStatement("terminates", *task.state, site);
     requireActive(*task.state, site);
     endTask(*task.state);
     finishStatement(site);
@@ -211,6 +229,8 @@ void enable(Interrupt& interrupt, Site) { sourceOf(interrupt).enabled = true; }
 void disable(Interrupt& interrupt, Site) { sourceOf(interrupt).enabled = false; }
 
 void trigger(Interrupt& interrupt, Site site) {
+    if (trace::isOn)
+        trace::note(*current, "tasking", site, "triggers `%s`", sourceOf(interrupt).name());
     sourceOf(interrupt).occur();
     finishStatement(site);
 }
@@ -253,6 +273,8 @@ InterruptSource* InterruptSource::enlist(InterruptSource* source) {
 void InterruptSource::occur() {
     if (logLevels != 0)
         log(Level::Debugging, "interrupt %s occurs%s", name(), enabled ? "" : ", but is disabled");
+    if (trace::isOn)
+        trace::noteInterrupt(name(), isAwaited());
     if (!enabled)
         return;
     const Time time = currentTime();
@@ -277,8 +299,7 @@ bool InterruptSource::deliverSignal(int signalNumber) {
 
 bool InterruptSource::anyAwaited() {
     for (const InterruptSource* source = newest; source; source = source->older)
-        if (source->external && source->enabled &&
-            !(source->starts.isEmpty() && source->continuations.isEmpty()))
+        if (source->external && source->isAwaited())
             return true;
     return false;
 }

@@ -5,6 +5,8 @@
 
 #include "waiting.hpp"
 
+#include "trace.hpp"
+
 namespace pearlrt {
 namespace {
 
@@ -58,6 +60,29 @@ void addNames(Text& text, const char* kind, Objects<Object> objects) {
 }
 
 template <class Object>
+[[gnu::cold, gnu::noinline]] void note(const TaskState& task, const char* deed, Objects<Object> objects,
+                                       Site site) {
+    Text text;
+    addNames(text, deed, objects);
+    trace::note(task, "synchronisation", site, "%s", text.data());
+}
+
+/// Notes what a waiting or executing task has been granted.
+template <class Request>
+void noteGrant(const TaskState& task, const Request& request, Site site) {
+    if (PEARL_UNLIKELY(trace::isOn))
+        request.noteTaken(task, site);
+}
+
+template <class Request>
+void take(Request&& request, Site site) {
+    if (request.tryTake())
+        noteGrant(*current, request, site);
+    else
+        block(request, site);
+}
+
+template <class Object>
 [[noreturn, gnu::cold]] void refuse(SignalNumber number, Site site, const Object& object, const char* fault) {
     Text name;
     addName(name, &object, sizeof object);
@@ -84,6 +109,7 @@ void grantWaiters(Objects<Object> changed, TaskQueue Object::*ownQueue, const Ta
             listed = behind(*listed);
         requestOf(best)->withdraw(*best);
         requestOf(best)->tryTake();
+        noteGrant(*best, *requestOf(best), best->site);
         wake(*best);
     }
 }
@@ -116,7 +142,7 @@ struct SemaRequest final : Wait {
 
     bool join(TaskState& task) override {
         if (tryTake())
-            return true;
+            return noteGrant(task, *this, task.site), true;
         for (Sema* sema : semas)
             ++sema->waiting;
         enqueue(semas.count == 1 ? semas.list[0]->queue : semaListQueue, task);
@@ -130,7 +156,9 @@ struct SemaRequest final : Wait {
     }
 
     void leave(TaskState& task) override { withdraw(task); }
+    bool needsOtherTask() const override { return true; }
     void describe(Text& text) const override { addNames(text, "SEMA", semas); }
+    void noteTaken(const TaskState& task, Site site) const { note(task, "takes SEMA", semas, site); }
 
     const Objects<Sema> semas;
 };
@@ -157,7 +185,7 @@ struct BoltRequest final : Wait {
 
     bool join(TaskState& task) override {
         if (tryTake())
-            return true;
+            return noteGrant(task, *this, task.site), true;
         for (Bolt* bolt : bolts)
             bolt->reserving += reserves;
         ++detail::boltWaiters;
@@ -181,8 +209,14 @@ struct BoltRequest final : Wait {
             grantBolts(bolts);
     }
 
+    bool needsOtherTask() const override { return true; }
+
     void describe(Text& text) const override {
         addNames(text, reserves ? "RESERVE of BOLT" : "ENTER of BOLT", bolts);
+    }
+
+    void noteTaken(const TaskState& task, Site site) const {
+        note(task, reserves ? "reserves BOLT" : "enters BOLT", bolts, site);
     }
 
     const Objects<Bolt> bolts;
@@ -207,6 +241,8 @@ void giveUpBolts(Objects<Bolt> bolts, bool exclusive, Site site) {
         bolt.entries += step;
         anyWaiter = anyWaiter || bolt.reserveQueue.first || bolt.enterQueue.first;
     }
+    if (PEARL_UNLIKELY(trace::isOn))
+        note(*current, exclusive ? "frees BOLT" : "leaves BOLT", bolts, site);
     if (!anyWaiter)
         return;
     grantBolts(bolts);
@@ -293,13 +329,23 @@ struct QueueWait final : DeviceWait {
 
 void addNames(const Module& firstModule) { modules = &firstModule; }
 
-bool tryRequest(Sema* const* list, size_t count, Site) { return SemaRequest({list, count}).tryTake(); }
-
-void request(Sema* const* list, size_t count, Site site) {
-    SemaRequest wanted({list, count});
-    if (!wanted.tryTake())
-        block(wanted, site);
+void traceSynchronisation() {
+    ++detail::boltWaiters;
+    for (const Module* module = modules; module; module = module->next)
+        for (const ObjectName* entry = module->names; entry != module->names + module->nameCount; ++entry)
+            for (size_t index = 0; entry->isSema && index < elementsOf(*entry, 0); ++index)
+                static_cast<Sema*>(const_cast<void*>(entry->address))[index].waiting += 1u << 31;
 }
+
+bool tryRequest(Sema* const* list, size_t count, Site site) {
+    const bool isTaken = SemaRequest({list, count}).tryTake();
+    if (PEARL_UNLIKELY(trace::isOn))
+        note(*current, isTaken ? "takes SEMA" : "tries in vain to take SEMA", Objects<Sema>{list, count},
+             site);
+    return isTaken;
+}
+
+void request(Sema* const* list, size_t count, Site site) { take(SemaRequest({list, count}), site); }
 
 void release(Sema* const* list, size_t count, Site site) {
     for (size_t done = 0; done < count; ++done) {
@@ -311,6 +357,8 @@ void release(Sema* const* list, size_t count, Site site) {
         }
         ++sema.count;
     }
+    if (PEARL_UNLIKELY(trace::isOn))
+        note(*current, "releases SEMA", Objects<Sema>{list, count}, site);
     grantWaiters<SemaRequest>(Objects<Sema>{list, count}, &Sema::queue, semaListQueue);
     current->site = site;
     dispatch();
@@ -328,20 +376,14 @@ void detail::releaseAndGrant(Sema& sema, Site site) {
 
 size_t detail::boltWaiters;
 
-void enterBolts(Bolt* const* list, size_t count, Site site) {
-    BoltRequest wanted({list, count}, false);
-    if (!wanted.tryTake())
-        block(wanted, site);
-}
+void enterBolts(Bolt* const* list, size_t count, Site site) { take(BoltRequest({list, count}, false), site); }
 
 void reserveBolts(Bolt* const* list, size_t count, Site site) {
     for (size_t one = 1; one < count; ++one)
         for (size_t other = 0; other < one; ++other)
             if (list[one] == list[other])
                 refuse(sig::BoltReserveDuplicateSignal, site, *list[one], "is listed twice");
-    BoltRequest wanted({list, count}, true);
-    if (!wanted.tryTake())
-        block(wanted, site);
+    take(BoltRequest({list, count}, true), site);
 }
 
 void leaveBolts(Bolt* const* list, size_t count, Site site) { giveUpBolts({list, count}, false, site); }

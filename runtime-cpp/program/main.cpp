@@ -3,6 +3,9 @@
 #include "../devices/simulation.hpp"
 #include "../io/channel.hpp"
 #include "../kernel/events.hpp"
+#include "../kernel/explorer.hpp"
+#include "../kernel/trace.hpp"
+#include "../kernel/waiting.hpp"
 #include "options.hpp"
 
 #include <errno.h>
@@ -86,7 +89,9 @@ void startMainTasks() {
         addNames(*firstModule);
     createTasks();
     readSettings();
-    if (options.script)
+    if (explorer)
+        explorer->beginRuns();
+    if (options.script || explorer)
         simulation::enable();
     setUpDevices();
     if (options.script)
@@ -94,8 +99,15 @@ void startMainTasks() {
     initialiseModules();
     if (options.realtime)
         requestRealTime();
+    if (options.trace) {
+        trace::open(options.trace);
+        traceSynchronisation();
+    }
     startMainTasks();
-    startEvents();
+    if (explorer)
+        explorer->start(options.script);
+    else
+        startEvents();
     runTasks();
 }
 

@@ -22,6 +22,7 @@ Options:
   --compute-limit DURATION   how long tasks may compute while virtual time waits (default 10s)
   --simulate FILE            replace all hardware by the timed values and interrupts in FILE
   --record FILE              write what is sent to simulated hardware to FILE, not to stderr
+  --trace FILE               record the schedule as trace-event JSON, which Perfetto opens
   --realtime                 ask the system for real-time scheduling and locked memory
   -h, --help                 show this text
 
@@ -224,6 +225,7 @@ Options parseOptions(char** words) {
         } else if (!arguments.takeDurationValue("--stop-after", limits.stopAfter) &&
                    !arguments.takeDurationValue("--compute-limit", limits.computeTime) &&
                    !arguments.takeValue("--simulate", options.script) &&
+                   !arguments.takeValue("--trace", options.trace) &&
                    !arguments.takeValue("--record", options.record)) {
             fail(status::WrongCall, "unknown option `%s`; see `--help`", arguments.word);
         }

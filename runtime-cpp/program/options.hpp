@@ -12,6 +12,7 @@ struct Options {
     bool realtime = false;
     const char* script = nullptr;
     const char* record = nullptr;
+    const char* trace = nullptr;
 };
 
 /// Ends the program if the command line is wrong or asks for help.

@@ -14,6 +14,7 @@ mod initial_values;
 mod items;
 mod labels;
 mod lifetime;
+mod lock_order;
 mod open_close;
 mod parameters;
 mod positions;
@@ -44,6 +45,7 @@ pub const ALL: &[Check] = &[
     items::check,
     labels::check,
     lifetime::check,
+    lock_order::check,
     open_close::check,
     parameters::check,
     positions::check,

@@ -113,10 +113,10 @@ impl Analysis {
     /// Prints the messages about `files`, and gives their program if it has no error.
     ///
     /// The program lives until the process ends, which spares the time to take a large tree apart.
-    pub fn load(&self, files: &[PathBuf], extent: Extent) -> Result<Option<&'static Program>> {
+    pub fn load(&self, files: &[PathBuf], extent: Extent) -> Result<Option<&'static mut Program>> {
         let mut errors = ErrorStack::default();
         let program =
-            &*Box::leak(Box::new(Program::load(files, &self.language.options(), extent, &mut errors)?));
+            Box::leak(Box::new(Program::load(files, &self.language.options(), extent, &mut errors)?));
         Ok(self.messages.report(&program.sources, errors)?.then_some(program))
     }
 }
@@ -145,7 +145,7 @@ pub struct Building {
     #[command(flatten)]
     optimization: Optimization,
 
-    /// Add information for a debugger
+    /// Add information for a debugger, and do not optimise unless `-O2` is given too
     #[arg(short = 'g')]
     debug_info: bool,
 
@@ -170,7 +170,7 @@ impl Building {
     pub fn settings(&self) -> Settings {
         let default = Settings::default();
         Settings {
-            optimize: self.optimization.is_on(),
+            optimize: self.optimization.is_on() && (!self.debug_info || self.optimization.level.is_some()),
             debug_info: self.debug_info,
             sanitize: self.sanitize,
             target: self.target,

@@ -11,8 +11,9 @@ impl Generator<'_> {
             (Type::Char(_) | Type::AnyChar, _) => self.assign_string(target, value),
             (Type::Bit(count), Some(selection)) => self.assign_bits(selection, *count, value),
             (ty, _) => {
-                let (target, value) = (self.place(target), self.received(value, ty));
-                self.combine(target, value, Effect::Stable, |target, value| format!("{target} = {value:#}"))
+                let (place, value) = (self.place(target), self.received(value, ty));
+                let value = self.before_write(value, target);
+                self.combine(place, value, Effect::Stable, |target, value| format!("{target} = {value:#}"))
             }
         }
     }

@@ -93,7 +93,8 @@ impl Generator<'_> {
                 )
             });
         }
-        let operands = vec![whole, first, self.padded_bits(value, count)];
+        let bits = self.padded_bits(value, count);
+        let operands = vec![whole, first, self.before_write(bits, &selection.base)];
         self.plain_call(&format!("rt::storeBits<{count}>"), operands)
     }
 }

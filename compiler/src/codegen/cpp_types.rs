@@ -12,7 +12,9 @@ use rustc_hash::FxHashSet;
 pub(super) struct Definitions {
     known: FxHashSet<String>,
     /// The aliases and the declarations of structures.
-    names: String,
+    pub names: String,
+    /// What the aliases for a debugger mean.
+    pub aliases: serde_json::Map<String, serde_json::Value>,
     structures: String,
     /// Structures that so far only a reference needs.
     postponed: Vec<StructId>,
@@ -78,7 +80,8 @@ impl Generator<'_> {
 
     pub(super) fn parameter_type(&mut self, parameter: &ParameterType) -> String {
         let is_reference = parameter.by_ident && !matches!(parameter.ty, Type::Array(_));
-        self.mention(&parameter.ty) + if is_reference { "&" } else { "" }
+        let spelt = self.mention(&parameter.ty);
+        self.debug_alias(&parameter.ty, &spelt).unwrap_or(spelt) + if is_reference { "&" } else { "" }
     }
 
     pub(super) fn result_type(&mut self, procedure: &ProcType) -> String {
@@ -87,11 +90,15 @@ impl Generator<'_> {
 
     /// `T name`, or `T name[count]` for an array with bounds.
     pub(super) fn declarator(&mut self, ty: &Type, name: &str) -> String {
-        match ty {
+        let (spelt, extent) = match ty {
             Type::Array(array) if let Some(count) = array.count() => {
-                format!("{} {name}[{count}]", self.cpp_type(&array.element))
+                (self.cpp_type(&array.element), format!("[{count}]"))
             }
-            _ => format!("{} {name}", self.cpp_type(ty)),
+            _ => (self.cpp_type(ty), String::new()),
+        };
+        match self.debug_alias(ty, &format!("{spelt}{extent}")) {
+            Some(alias) => format!("{alias} {name}"),
+            None => format!("{spelt} {name}{extent}"),
         }
     }
 

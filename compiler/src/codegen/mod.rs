@@ -7,9 +7,11 @@ mod bits;
 mod code;
 mod conversions;
 mod cpp_types;
+mod debugging;
 mod floats;
 mod handlers;
 mod inserted;
+mod instrumentation;
 mod io;
 mod kernels;
 mod lists;
@@ -44,11 +46,15 @@ pub struct Options {
     pub optimize: bool,
     /// Report each statement to the log, as the level `L` of a `Log` element asks.
     pub log_statements: bool,
+    /// Let time pass at each synchronisation and each access to shared data, for `explore`.
+    pub explore: bool,
+    /// Tell gdb the PEARL types.
+    pub debug: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Options { optimize: true, log_statements: false }
+        Options { optimize: true, log_statements: false, explore: false, debug: false }
     }
 }
 

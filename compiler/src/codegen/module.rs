@@ -61,8 +61,9 @@ impl Generator<'_> {
 
         let inserted_header =
             if self.inserted_names.is_some() { "#include <pearl/inserted.hpp>\n" } else { "" };
+        let explore_header = if self.options.explore { "#include <pearl/explore.hpp>\n" } else { "" };
         let head = format!(
-            "#include <pearl/generated.hpp>\n{inserted_header}\n{}{}{prelude}\nnamespace {namespace} {{\n\n{}",
+            "#include <pearl/generated.hpp>\n{explore_header}{inserted_header}\n{}{}{prelude}\nnamespace {namespace} {{\n\n{}",
             self.take_definitions(),
             self.factories(),
             globals.declarations,
@@ -74,7 +75,11 @@ impl Generator<'_> {
             let routines = routines.iter().map(|id| &bodies[id]).join("\n");
             let title =
                 format!("// The PEARL module {}, translated by smallpearl.\n", self.cx.module.name_text());
-            let mode = if *is_cold { "#define PEARL_COLD\n" } else { "" };
+            let mode = if *is_cold || (self.options.debug && !self.options.optimize) {
+                "#define PEARL_COLD\n"
+            } else {
+                ""
+            };
             let text = format!(
                 "{title}{mode}{head}{definitions}{insertions}\n{routines}\n{tables}\n}} // namespace {namespace}\n"
             );
@@ -97,7 +102,8 @@ impl Generator<'_> {
                     globals.declarations += &self.import(id)
                 }
                 SymbolKind::Procedure => {
-                    globals.declarations += &self.prototype(id, self.link_label_of(id), globals.is_split)
+                    globals.declarations +=
+                        &self.prototype(id, self.debug_label(id).or(self.link_label_of(id)), globals.is_split)
                 }
                 SymbolKind::Task => {
                     globals.declarations += &self.prototype(id, None, globals.is_split);

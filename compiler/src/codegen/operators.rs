@@ -230,7 +230,7 @@ impl Generator<'_> {
                 code.part(Form::Value, |it| format!("+{it}"))
             }
             (_, Type::Array(_) | Type::AnyChar) => code.load().map(Effect::Stable, |it| format!("{it}.data")),
-            (Type::Ref(_) | Type::Nil, _) => code.load(),
+            (ty @ (Type::Ref(_) | Type::Nil), _) => self.read(code, expr, ty),
             _ => code.part(Form::Value, |it| format!("&{it}")),
         };
         if let Type::Proc(_) = target {

@@ -13,7 +13,10 @@ impl Generator<'_> {
     pub(super) fn evaluate(&mut self, expr: &Expr) -> Code {
         let written = self.written(expr);
         self.cx.types.steps(expr).iter().fold(written, |code, before| match &before.ty {
-            Type::Ref(reference) => self.follow(code, &reference.target),
+            Type::Ref(reference) => {
+                let pointer = self.read(code, expr, &before.ty);
+                self.follow(pointer, &reference.target)
+            }
             _ => code.map(Effect::Calls, |function| format!("{function}()")),
         })
     }
@@ -23,7 +26,10 @@ impl Generator<'_> {
         let operand = self.cx.types.of(expr);
         match &operand.constant {
             Some(constant) => self.constant(&operand.ty, constant),
-            None => self.evaluate(expr).load(),
+            None => {
+                let place = self.evaluate(expr);
+                self.read(place, expr, &operand.ty)
+            }
         }
     }
 
@@ -98,7 +104,10 @@ impl Generator<'_> {
             ExprKind::Selection(selection) => self.char_selection(selection, &operand.ty, false),
             ExprKind::Monadic { operator: Monadic::Cont, operand: inner } => match self.evaluate(inner) {
                 selected if inner.selection().is_some() => selected,
-                reference => self.follow(reference, &operand.ty),
+                reference => {
+                    let pointer = self.read(reference, inner, self.cx.ty(inner));
+                    self.follow(pointer, &operand.ty)
+                }
             },
             ExprKind::Monadic { operator, operand: inner } => self.monadic(expr, *operator, inner),
             ExprKind::Dyadic { operator, left, right, .. } => self.dyadic(expr, *operator, left, right),

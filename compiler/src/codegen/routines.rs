@@ -47,6 +47,10 @@ impl Generator<'_> {
         parameters.iter().for_each(|parameter| self.offer_to_insertions(*parameter, ""));
         self.local_declarations(&routine.body.declarations);
         self.routine_statements(&routine.body.statements);
+        if routine.is_task() {
+            self.out.at(routine.body.end);
+            self.step();
+        }
         if self.routine.result.is_some() {
             self.out.at(routine.body.end);
             self.out.line("rt::fail::noResult(HERE);");
@@ -58,6 +62,7 @@ impl Generator<'_> {
             self.out.at(routine.name.span);
             self.out.line(&format!("{head} {{ rt::enter({bytes}, HERE); return {frame}({arguments}); }}"));
         }
+        self.export_under_link_label(id);
         self.out.take()
     }
 }

@@ -21,6 +21,7 @@ impl Generator<'_> {
         if self.options.log_statements {
             self.out.line("rt::logStatement(HERE);");
         }
+        self.step_before(statement);
         if self.facts.effort.needs_test(statement) {
             self.header_step(Code { effect: Effect::Fails, ..Code::stable("rt::enter(0, HERE)") });
         }

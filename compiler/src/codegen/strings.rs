@@ -9,6 +9,11 @@ use crate::types::Type;
 impl Generator<'_> {
     /// `expr` in the form [`Form::Chars`] or [`Form::Text`].
     pub(super) fn string(&mut self, expr: &Expr) -> Code {
+        let string = self.unread_string(expr);
+        if expr.unparenthesized().selection().is_some() { string } else { self.read_string(string, expr) }
+    }
+
+    fn unread_string(&mut self, expr: &Expr) -> Code {
         let code = self.evaluate(expr);
         match (code.form, self.cx.ty(expr)) {
             (Form::Chars(_) | Form::Text, _) => code,
@@ -26,7 +31,7 @@ impl Generator<'_> {
                 .map(Effect::Fails, |it| format!("rt::text(rt::changeable({it:#}, HERE))"))
                 .with_form(Form::Text, false),
             // A later call must not make the generator copy the target.
-            (None, _) => Code { is_shared: false, ..self.string(expr) },
+            (None, _) => Code { is_shared: false, ..self.unread_string(expr) },
         }
     }
 
@@ -152,10 +157,12 @@ impl Generator<'_> {
 
     pub(super) fn assign_string(&mut self, target: &Expr, value: &Expr) -> Code {
         if matches!(self.cx.ty(target), Type::AnyChar) && target.selection().is_none() {
-            let operands = vec![self.place(target), self.text(value)];
+            let (place, text) = (self.place(target), self.text(value));
+            let operands = vec![place, self.before_write(text, target)];
             return self.checked_call("rt::store", operands);
         }
-        let (target, value) = (self.target_string(target), self.string(value));
+        let (place, value) = (self.target_string(target), self.string(value));
+        let (value, target) = (self.before_write(value, target), place);
         match (target.form, value.form) {
             (Form::Chars(n), Form::Chars(m)) if m <= n => {
                 self.plain_call(&format!("rt::assign<{n}, {m}>"), vec![target, value])

@@ -48,6 +48,10 @@ impl Generator<'_> {
         });
         self.out.plain(&format!("static rt::Module module_{{{}, {initialise}}};", tables.join(", ")));
         self.out.plain("static rt::Registration registration_{module_};");
+        self.debug_scripts();
+        if self.options.explore {
+            self.out.plain("static rt::Explorable explorable_;");
+        }
     }
 
     /// Declares the functions that set up this module's devices.
@@ -131,10 +135,13 @@ impl Generator<'_> {
 
     fn name_row(&mut self, name: &Ident, ty: &Type) -> String {
         let object = self.name(self.symbol(name));
-        let Some(bounds) = ty.bounds() else { return format!("&{object}, \"{}\", 0, nullptr", name.text) };
+        let is_sema = matches!(ty.element(), Type::Sema);
+        let Some(bounds) = ty.bounds() else {
+            return format!("&{object}, \"{}\", 0, nullptr, {is_sema}", name.text);
+        };
         let ends = bounds.iter().flat_map(|it| [it.lower, it.upper]).join(", ");
         self.out.plain(&format!("static const int64_t {}_ends_[] = {{{ends}}};", name.text));
-        format!("{object}, \"{0}\", {1}, {0}_ends_", name.text, bounds.len())
+        format!("{object}, \"{0}\", {1}, {0}_ends_, {is_sema}", name.text, bounds.len())
     }
 
     fn task_row(&mut self, routine: &Routine) -> Option<String> {

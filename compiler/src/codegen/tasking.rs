@@ -27,6 +27,9 @@ impl Generator<'_> {
             parts.push(("priority", operands.len()));
             operands.push(self.value(priority));
         }
+        if self.options.explore {
+            operands.push(self.then_step(Code::default()));
+        }
         self.combine_all(operands, Effect::Calls, |it| {
             let plan = parts.iter().fold("rt::Plan()".to_owned(), |plan, (part, place)| {
                 format!("{plan}.{part}({:#})", it[*place])
@@ -62,11 +65,12 @@ impl Generator<'_> {
 
     fn on_list(&mut self, function: &str, element: &str, objects: &[Expr]) -> Code {
         if let [object] = objects {
-            return self.place(object).map(Effect::Calls, |it| format!("{function}({it:#}, HERE)"));
+            let place = self.place(object);
+            return self.then_step(place).map(Effect::Calls, |it| format!("{function}({it:#}, HERE)"));
         }
         let addresses = objects.iter().map(|object| self.address_of(object)).collect();
         let table = self.table(&format!("{element}* const"), addresses);
-        table.map(Effect::Calls, |it| format!("{function}({it}, {}, HERE)", objects.len()))
+        self.then_step(table).map(Effect::Calls, |it| format!("{function}({it}, {}, HERE)", objects.len()))
     }
 
     pub(super) fn interrupt(&mut self, operation: InterruptOperation, interrupt: &Expr) -> Code {

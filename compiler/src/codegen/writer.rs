@@ -7,7 +7,7 @@ use std::fmt::Write;
 const DEEPEST_INDENT: usize = 24;
 
 pub(super) struct Writer<'a> {
-    sources: &'a SourceMap,
+    pub sources: &'a SourceMap,
     text: String,
     depth: usize,
     /// The position that the C++ compiler will give the next line.

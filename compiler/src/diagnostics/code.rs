@@ -126,6 +126,7 @@ codes! {
     HandlerWithoutReaction = "handler-without-reaction",
     InvalidPriority = "invalid-priority",
     InvalidReaction = "invalid-reaction",
+    LockOrder = "lock-order",
     MisplacedHandler = "misplaced-handler",
     NegativeDuration = "negative-duration",
 

@@ -93,7 +93,7 @@ impl Builder {
     pub fn object(&self, program: &Program, output: &Path) -> Result<Built> {
         let job = match (program.others.as_slice(), program.units.as_slice()) {
             ([], [_, ..]) => {
-                let text = program.to_cpp_with_interface(self.settings.optimize);
+                let text = program.to_object_source(self.settings.optimize, self.settings.debug_info);
                 Job::generated(Part { text, is_cold: false }, program, &program.units)
             }
             ([other @ Other { kind: InputKind::C | InputKind::Cpp, .. }], []) => Job::Written(other),
@@ -139,7 +139,7 @@ impl Builder {
         let (written, compiled): (Vec<_>, Vec<_>) =
             program.others.iter().partition(|it| matches!(it.kind, InputKind::C | InputKind::Cpp));
         compiled.iter().try_for_each(|other| self.check_compiled(other))?;
-        let options = program.generator_options(self.settings.optimize);
+        let options = program.generator_options(self.settings.optimize, self.settings.debug_info);
         let mut jobs = Vec::new();
         for unit in &program.units {
             let parts = codegen::generate_parts(unit, &program.sources, options, self.settings.jobs);

@@ -24,6 +24,8 @@ pub struct Program {
     pub included: Vec<PathBuf>,
     /// The folder from which the paths of `sources` start. Empty for the working directory.
     pub folder: PathBuf,
+    /// Whether it is built for `explore`.
+    pub is_explored: bool,
     /// The inputs that are not PEARL source.
     pub(super) others: Vec<Other>,
     /// Those of all modules, be they source or compiled, in the order of the inputs.
@@ -55,6 +57,7 @@ impl Program {
             included: paths(|origin| matches!(origin, Origin::Included(_))),
             interfaces: units.iter().map(|unit| unit.interface.clone()).collect(),
             folder: PathBuf::new(),
+            is_explored: false,
             is_incomplete: false,
             is_unchecked: false,
             others: Vec::new(),
@@ -162,18 +165,40 @@ impl Program {
         self.inputs.iter().chain(&self.included).map(PathBuf::as_path)
     }
 
-    pub(super) fn generator_options(&self, optimize: bool) -> codegen::Options {
-        codegen::Options { optimize, log_statements: self.interfaces.iter().any(logs_statements) }
+    /// Lets the next builds be for `explore`, which needs the source of every module.
+    pub fn prepare_for_exploring(&mut self) -> Result<()> {
+        if let Some(compiled) = self.others.iter().find(|it| it.has_modules) {
+            let text =
+                format!("`{}` holds a compiled module, which cannot be explored", compiled.path.display());
+            return Err(Error::new(text, "name its PEARL source"));
+        }
+        self.is_explored = true;
+        Ok(())
+    }
+
+    pub(super) fn generator_options(&self, optimize: bool, debug: bool) -> codegen::Options {
+        let log_statements = self.interfaces.iter().any(logs_statements);
+        codegen::Options {
+            optimize: optimize && !self.is_explored,
+            log_statements,
+            explore: self.is_explored,
+            debug,
+        }
     }
 
     /// The modules as one C++ source. They must be free of errors.
     pub fn to_cpp(&self, optimize: bool) -> String {
-        codegen::generate(&self.units, &self.sources, self.generator_options(optimize))
+        codegen::generate(&self.units, &self.sources, self.generator_options(optimize, false))
     }
 
     /// The same, with the interfaces that [`Program::load`] finds again in the source and in its object.
     pub fn to_cpp_with_interface(&self, optimize: bool) -> String {
-        self.to_cpp(optimize) + &record::write(&self.units, &self.sources)
+        self.to_object_source(optimize, false)
+    }
+
+    pub(super) fn to_object_source(&self, optimize: bool, debug: bool) -> String {
+        codegen::generate(&self.units, &self.sources, self.generator_options(optimize, debug))
+            + &record::write(&self.units, &self.sources)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reads the `/*$` annotations of a file. docs/annotations.md describes the format.
 
+use super::exploration::Exploration;
 use super::failure::{Failure, Kind};
 use crate::diagnostics::{Code, Severity, nearest};
 use crate::source::{SourceFile, characters};
@@ -12,7 +13,8 @@ pub const CLOSER: &str = "*/";
 /// As the last line of a block, says that the line before it has no line end.
 pub const NO_LINE_END: &str = "\\ no line end";
 
-const ONE_LINE_FORMS: [&str; 7] = ["clean", "options", "link", "with", "known-failure", "run", "status"];
+const ONE_LINE_FORMS: [&str; 8] =
+    ["clean", "options", "link", "with", "known-failure", "run", "status", "explore"];
 
 /// One annotation, and the lines that it takes up.
 #[derive(Clone, Debug)]
@@ -32,6 +34,7 @@ pub enum Content {
     KnownFailure(String),
     Run(Vec<String>),
     Status(u8),
+    Explore(Box<Exploration>),
     Block(Stream, Vec<u8>),
 }
 
@@ -100,6 +103,7 @@ impl Content {
             Content::KnownFailure(_) => Some("known-failure"),
             Content::Run(_) => Some("run"),
             Content::Status(_) => Some("status"),
+            Content::Explore(_) => Some("explore"),
             Content::Block(stream, _) => Some(stream.name()),
         }
     }
@@ -222,6 +226,7 @@ fn one_line_form(word: &str, operands: &str) -> Result<Content, String> {
         ("clean", true) => Ok(Content::Clean),
         ("link", true) => Ok(Content::Link),
         ("run", _) => words().map(Content::Run),
+        ("explore", _) => Exploration::read(&words()?).map(|it| Content::Explore(Box::new(it))),
         ("options", false) => words().map(Content::Options),
         ("with", false) => words().map(Content::With),
         ("known-failure", false) => Ok(Content::KnownFailure(operands.to_owned())),

@@ -87,9 +87,24 @@ impl Document {
     /// The first annotation that makes this a run test.
     pub fn run_mark(&self) -> Option<&Annotation> {
         let is_about_run = |it: &&Annotation| {
-            matches!(it.content, Content::Run(_) | Content::Status(_) | Content::Block(..))
+            matches!(
+                it.content,
+                Content::Run(_) | Content::Status(_) | Content::Block(..) | Content::Explore(_)
+            )
         };
         self.annotations.iter().find(is_about_run)
+    }
+
+    /// Whether the program runs once by itself, which `explore` and its input alone do not ask for.
+    pub fn has_plain_run(&self) -> bool {
+        let is_explored = self.annotations.iter().any(|it| matches!(it.content, Content::Explore(_)));
+        !is_explored
+            || self.annotations.iter().any(|it| {
+                matches!(
+                    it.content,
+                    Content::Run(_) | Content::Status(_) | Content::Block(Stream::Stdout | Stream::Stderr, _)
+                )
+            })
     }
 
     pub fn is_linked(&self) -> bool {

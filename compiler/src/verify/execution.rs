@@ -40,23 +40,33 @@ type Obstacle = (Kind, String);
 
 pub fn build_and_run(
     builder: Arc<Builder>,
-    program: Program,
+    mut program: Program,
     test: &Document,
     limit: Duration,
-) -> Result<Output, Obstacle> {
+) -> Result<Option<Output>, Obstacle> {
     let cannot_run = |error: io::Error| (Kind::FileError, format!("cannot run the program: {error}"));
-    let build =
-        move || builder.cached_executable(&program).and_then(|built| builder.command_for(&built.path));
+    let exploration =
+        test.find(|it| if let Content::Explore(it) = it { Some(it.with_blocks(test)) } else { None });
+    let (exploration, has_plain_run) =
+        (exploration.map(|it| it.1).transpose().map_err(cannot_run)?, test.has_plain_run());
+    let build = move || {
+        exploration.and_then(|(it, _blocks)| it.objection(&builder, &mut program)).map_or(Ok(()), Err)?;
+        let command = has_plain_run.then(|| builder.command_for(&builder.cached_executable(&program)?.path));
+        command.transpose().map_err(|error| (Kind::BuildFailure, error.to_string()))
+    };
     let mut command = match isolated(BUILD_LIMIT, build) {
-        Ok(Ok(command)) => command,
-        Ok(Err(error)) => return Err((Kind::BuildFailure, error.to_string())),
+        Ok(Ok(Some(command))) => command,
+        Ok(outcome) => return outcome.map(|_| None),
         Err(Mishap::Crash(text)) => return Err((Kind::Crash, format!("the compiler crashed: {text}"))),
         Err(Mishap::Hang) => {
             return Err((Kind::TimeLimit, format!("the build did not end within {BUILD_LIMIT:?}")));
         }
     };
     let scratch = tempfile::Builder::new().prefix("smallpearl-verify-").tempdir().map_err(cannot_run)?;
-    prepare(&mut command, test, scratch.path()).and_then(|()| run(&mut command, limit)).map_err(cannot_run)?
+    prepare(&mut command, test, scratch.path())
+        .and_then(|()| run(&mut command, limit))
+        .map_err(cannot_run)?
+        .map(Some)
 }
 
 /// Gives the program its options, its input, and an empty folder as working directory and home.

@@ -8,6 +8,7 @@ mod bless;
 mod discovery;
 mod document;
 mod execution;
+mod exploration;
 mod failure;
 mod isolation;
 mod matching;

@@ -107,7 +107,7 @@ impl Harness {
             Err(error) => Err((Kind::BuildFailure, error.to_string())),
         };
         match result {
-            Ok(output) => seen.output = Some(output),
+            Ok(output) => seen.output = output,
             Err((kind, detail)) => seen.obstacles.push(Failure::new(kind, path, line, abridged(&detail))),
         }
         seen

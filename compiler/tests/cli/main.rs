@@ -1,6 +1,6 @@
 //! Runs `smallpearl` and `prl` as a user would.
 //!
-//! The tests in `tools` need programs beyond Rust and g++, and run with `--ignored`.
+//! The tests in `tools`, and some in `timing`, need programs beyond Rust and g++, and run with `--ignored`.
 
 mod bless;
 mod build;
@@ -14,5 +14,6 @@ mod messages;
 mod objects;
 mod prl;
 mod support;
+mod timing;
 mod tools;
 mod verify;

@@ -44,7 +44,7 @@ extern bool logsStatements;
 [[gnu::cold]] void checkStack(size_t frameBytes, Site site);
 [[gnu::cold]] void logStatement(Site site);
 
-[[gnu::always_inline]] inline intptr_t stackPointer() {
+[[gnu::always_inline, gnu::artificial]] inline intptr_t stackPointer() {
     intptr_t pointer;
 #if defined(__x86_64__)
     asm("mov %%rsp, %0" : "=r"(pointer));
@@ -59,14 +59,14 @@ extern bool logsStatements;
 } // namespace detail
 
 /// Lets a more urgent task run. Belongs on every backward jump. Induces no signal.
-[[gnu::always_inline]] inline void poll(Site site) {
+[[gnu::always_inline, gnu::artificial]] inline void poll(Site site) {
     if (PEARL_UNLIKELY(detail::attention))
         detail::attend(site);
 }
 
 /// Polls, and induces StackOverflowSignal unless `frameBytes` more fit on the stack.
 /// Unchecked frames may use 256 KiB below the limit, so a larger frame is checked before it is entered.
-[[gnu::always_inline]] inline void enter(size_t frameBytes, Site site) {
+[[gnu::always_inline, gnu::artificial]] inline void enter(size_t frameBytes, Site site) {
     if (PEARL_UNLIKELY(detail::stackPointer() - intptr_t(frameBytes) < detail::stackLimit))
         detail::checkStack(frameBytes, site);
 }

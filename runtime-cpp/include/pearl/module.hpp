@@ -90,6 +90,7 @@ struct ObjectName {
     int rank;
     /// The lower and upper bound of each dimension in turn; null for rank 0.
     const int64_t* bounds;
+    bool isSema = false;
 };
 
 /// Tasks stand in the order of their declaration.
@@ -110,6 +111,12 @@ struct Module {
 /// Adds a module to the program. Modules count in the order in which they are linked.
 struct Registration {
     explicit Registration(Module& module);
+};
+
+/// Keeps what gdb calls in the program.
+struct Debuggable {
+    Debuggable();
+    const char* (*listTasks)();
 };
 
 } // namespace pearlrt

@@ -32,6 +32,7 @@ struct TaskQueue {
 /// PRESET is the first member; a module's `initialise` may also assign it.
 struct Sema {
     uint32_t count = 0;
+    /// How many tasks wait for it. A trace adds a large number, so that no operation stays inline.
     uint32_t waiting = 0;
     TaskQueue queue = {};
 };
@@ -106,7 +107,7 @@ void releaseAndGrant(Sema& sema, Site site);
 } // namespace detail
 
 inline void request(Sema& sema, Site site) {
-    if (PEARL_UNLIKELY(sema.count == 0))
+    if (PEARL_UNLIKELY(sema.count <= sema.waiting))
         return detail::awaitSema(sema, site);
     --sema.count;
 }
@@ -117,7 +118,9 @@ inline void release(Sema& sema, Site site) {
     ++sema.count;
 }
 
-inline bool tryRequest(Sema& sema, Site) {
+inline bool tryRequest(Sema& sema, Site site) {
+    if (Sema* const list = &sema; PEARL_UNLIKELY(sema.waiting != 0))
+        return tryRequest(&list, 1, site);
     if (sema.count == 0)
         return false;
     --sema.count;

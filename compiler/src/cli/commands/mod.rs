@@ -5,8 +5,10 @@ mod cache;
 mod check;
 mod compile;
 mod completions;
+mod debug;
 mod dump;
 mod explain;
+mod explore;
 mod flags;
 mod fmt;
 mod lsp;
@@ -27,6 +29,8 @@ pub enum Command {
     Verify(verify::Verify),
     Fmt(fmt::Fmt),
     Lsp(lsp::Lsp),
+    Explore(explore::Explore),
+    Debug(debug::Debug),
     Explain(explain::Explain),
     Compile(compile::Compile),
     Flags(flags::Flags),
@@ -46,6 +50,8 @@ impl Command {
             Command::Verify(command) => command.run(),
             Command::Fmt(command) => command.run(),
             Command::Lsp(command) => command.run(),
+            Command::Explore(command) => command.run(),
+            Command::Debug(command) => command.run(),
             Command::Explain(command) => command.run(),
             Command::Compile(command) => command.run(),
             Command::Flags(command) => command.run(),

@@ -1,16 +1,23 @@
 //! `smallpearl run`
 
+use super::debug::{await_child, exit_code};
 use crate::cli::arguments::Linking;
 use crate::cli::report;
-use crate::driver::{Builder, Error, Result};
+use crate::driver::{Builder, Error, Permissions, Program, Result, check_output, write_output};
 use crate::link::Extent;
+use crate::timeline::{Axis, Trace};
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
-use std::process::ExitCode;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
 
 /// Build a program and start it
 #[derive(clap::Args)]
 pub struct Run {
+    /// Draw the schedule as a web page, once the program has ended
+    #[arg(long, value_name = "FILE.html")]
+    timeline: Option<PathBuf>,
+
     #[command(flatten)]
     linking: Linking,
 
@@ -25,12 +32,35 @@ impl Run {
         let Some(program) = self.linking.analysis.load(files, Extent::Whole)? else {
             return Ok(ExitCode::FAILURE);
         };
+        self.timeline.iter().try_for_each(|page| check_output(page, program.files()))?;
         let builder = Builder::new(self.linking.settings())?;
         let built = builder.cached_executable(program)?;
         report::remarks(&built);
-        // The program takes this process over, so that signals reach it and its status is the command's.
-        let error =
-            builder.command_for(&built.path)?.arg0(files[0].with_extension("")).args(self.options).exec();
-        Err(Error::io("start", &built.path)(error))
+        let mut command = builder.command_for(&built.path)?;
+        command.arg0(files[0].with_extension("")).args(&self.options);
+        match &self.timeline {
+            Some(page) => self.draw(command, program, page),
+            // The program takes this process over, so that signals reach it and its status is the command's.
+            None => Err(Error::io("start", &built.path)(command.exec())),
+        }
+    }
+
+    fn draw(&self, mut command: Command, program: &Program, page: &Path) -> Result<ExitCode> {
+        if self.options.iter().any(|it| it.as_encoded_bytes().starts_with(b"--trace")) {
+            return Err(Error::new(
+                "`--timeline` needs the program's `--trace` for itself",
+                "leave one of them out",
+            ));
+        }
+        let scratch = tempfile::tempdir().map_err(Error::io("write to", &std::env::temp_dir()))?;
+        let trace = scratch.path().join("trace.json");
+        let status = await_child(command.arg("--trace").arg(&trace))?;
+        // Otherwise no task has run, and the program has said why.
+        if trace.exists() {
+            let title = self.linking.files[0].display().to_string();
+            let html = Trace::read(&trace)?.to_html(&title, &program.sources, Axis::Time);
+            write_output(page, html.as_bytes(), Permissions::Data)?;
+        }
+        Ok(exit_code(status))
     }
 }

@@ -77,7 +77,7 @@ impl Flags {
                 b"-noimc" => flags.skips_link_checks = true,
                 b"-keep" => flags.keeps_cpp = true,
                 b"-MD" | b"-MMD" => flags.writes_rule = true,
-                b"-g" => flags.settings.debug_info = true,
+                b"-g" => (flags.settings.debug_info, flags.settings.optimize) = (true, false),
                 b"-v" => flags.settings.verbose = true,
                 b"-version" | b"--version" => flags.shows_version = true,
                 b"-h" | b"--help" => flags.shows_usage = true,

@@ -1,0 +1,9 @@
+// For the files under compiler/, from where ESLint must run.
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+    js.configs.recommended,
+    { files: ["src/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+    { files: ["tests/**/*.mjs"], languageOptions: { globals: globals.node } },
+];

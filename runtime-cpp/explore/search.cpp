@@ -1,0 +1,288 @@
+// The search for a failing run: all plans with few decisions, then random ones, then a shorter failure.
+//
+// `smallpearl explore` gives the settings as variables `PEARL_EXPLORE_...`, and reads `result.json`.
+
+#include "run.hpp"
+
+#include "../kernel/events.hpp"
+#include "../kernel/output.hpp"
+#include "../program/options.hpp"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <vector>
+
+namespace pearlrt::explore {
+namespace {
+
+using Plan = std::vector<Decision>;
+
+/// Unless the user sets a limit: the steps of the first run, and of each run if the first one needs more.
+constexpr uint32_t firstSteps = 2000000, endlessSteps = 3000;
+
+/// A run that takes longer waits or computes in inserted C++.
+constexpr unsigned hangSeconds = 20;
+
+constexpr uint64_t shorteningRuns = 1500;
+constexpr char actionLetters[] = "dsi";
+
+Run* run;
+
+const char* setting(const char* name) {
+    Text variable;
+    variable.add("PEARL_EXPLORE_%s", name);
+    return getenv(variable.data());
+}
+
+uint64_t numberSetting(const char* name, uint64_t otherwise) {
+    return setting(name) ? strtoull(setting(name), nullptr, 10) : otherwise;
+}
+
+Duration durationSetting(const char* name, const char* option) {
+    Duration duration = never;
+    const char* rest = setting(name);
+    if (rest && (!takeDuration(rest, duration) || *rest))
+        fail(status::WrongCall, "`%s` needs a duration such as `5ms` or `2s`, but got `%s`", option,
+             setting(name));
+    return duration;
+}
+
+/// Reads a plan such as `t-12d-40s-55i0`.
+void readPlan(const char* text) {
+    bool isValid = *text == 't' || *text == 'b';
+    run->endsSpinning = *text == 't';
+    for (text += isValid; isValid && *text;) {
+        char* end;
+        Decision decision{uint32_t(strtoul(text + 1, &end, 10)), 0};
+        const char* const letter = *end ? strchr(actionLetters, *end++) : nullptr;
+        if (letter && (decision.action = uint32_t(letter - actionLetters)) == Interrupt)
+            decision.action += uint32_t(strtoul(end, &end, 10));
+        isValid = *text == '-' && letter && run->plan.add(decision);
+        text = end;
+    }
+    if (!isValid)
+        fail(status::WrongCall, "the token is damaged; copy it again from the report");
+}
+
+/// The process of a run jumps here, out of the search.
+jmp_buf intoRun;
+
+class Search {
+public:
+    [[noreturn]] void perform() {
+        const uint32_t givenSteps = uint32_t(numberSetting("STEPS", 0));
+        run->stepLimit = givenSteps ? givenSteps : firstSteps;
+        attempt({});
+        const uint32_t neededSteps = run->cut == Cut::Steps ? endlessSteps : 2 * run->steps + endlessSteps;
+        run->stepLimit = stepLimit = givenSteps ? givenSteps : neededSteps;
+        longestRun = run->steps < stepLimit ? run->steps : stepLimit;
+
+        for (size_t depth = 1; !hasFailed && !isExhausted && mayGoOn(2); ++depth) {
+            hasDeeperPlans = false;
+            if (Plan plan; !tryAllPlans(plan, depth))
+                break;
+            completeDepth = depth;
+            isExhausted = !hasDeeperPlans;
+        }
+        const bool isShortest = hasFailed;
+        for (; !hasFailed && !isExhausted && mayGoOn(1); ++randomRuns)
+            attemptAtRandom();
+        const uint64_t searchRuns = runs;
+        const Duration searchTime = platform::monotonicTime() - began;
+        if (hasFailed && !isShortest && !hasHung)
+            shorten();
+        writeResult(searchRuns, searchTime);
+        _exit(0);
+    }
+
+private:
+    /// Whether less than one of so many `parts` of the budget is used.
+    bool mayGoOn(int parts) const {
+        return runs < runLimit / uint64_t(parts) && platform::monotonicTime() - began < timeLimit / parts;
+    }
+
+    /// Performs one run, and tells whether it is the best failure so far.
+    bool attempt(const Plan& plan, Dice chance = {}, size_t offerLimit = 0) {
+        if (run->hasUsedFiles)
+            removeFiles();
+        run->dice = chance;
+        run->offerLimit = offerLimit;
+        run->cut = Cut::None;
+        run->hasStarted = run->hasUsedFiles = run->hasDroppedOffers = false;
+        run->steps = 0;
+        run->plan.count = run->offers.count = 0;
+        for (const Decision decision : plan)
+            run->plan.add(decision);
+        const int outcome = awaitRun();
+        ++runs;
+        cuts[int(run->cut)] += !hasFailed;
+        if (outcome == 0 || (hasFailed && cost(run->plan.count, run->steps) >= cost(best.size(), bestSteps)))
+            return false;
+        hasHung = WIFSIGNALED(outcome) && WTERMSIG(outcome) == SIGALRM;
+        hasFailed = true;
+        hasStarted = run->hasStarted;
+        bestSteps = run->steps;
+        best.assign(run->plan.list, run->plan.list + run->plan.count);
+        while (!best.empty() && best.back().step > bestSteps)
+            best.pop_back();
+        return true;
+    }
+
+    static uint64_t cost(size_t decisions, uint32_t steps) { return 10 * decisions + steps; }
+
+    static int awaitRun() {
+        const pid_t child = fork();
+        if (child == 0) {
+            lseek(STDIN_FILENO, 0, SEEK_SET);
+            dup2(STDOUT_FILENO, STDERR_FILENO);
+            alarm(hangSeconds);
+            longjmp(intoRun, 1);
+        }
+        int outcome = 0;
+        if (child < 0 || waitpid(child, &outcome, 0) < 0)
+            fail(status::WrongCall, "cannot start a run: %s", strerror(errno));
+        return outcome;
+    }
+
+    /// Tries every way to extend `plan` to `depth` decisions. Returns false if it has stopped early.
+    bool tryAllPlans(Plan& plan, size_t depth) {
+        if (!mayGoOn(2) || attempt(plan, {}, plan.size() == depth ? 1 : SIZE_MAX))
+            return false;
+        if (plan.size() == depth) {
+            hasDeeperPlans = hasDeeperPlans || run->offers.count != 0;
+            return true;
+        }
+        const bool isComplete = !run->hasDroppedOffers;
+        for (const Decision offer : Plan(run->offers.list, run->offers.list + run->offers.count)) {
+            plan.push_back(offer);
+            if (!tryAllPlans(plan, depth))
+                return false;
+            plan.pop_back();
+        }
+        return isComplete;
+    }
+
+    /// Acts seldom or often anywhere, or often on a few lines.
+    void attemptAtRandom() {
+        const bool isOnFewLines = dice.roll() % 2;
+        const uint64_t scales = isOnFewLines ? 4 : uint64_t(32 - __builtin_clz(longestRun | 2));
+        const uint32_t odds = 2u << dice.roll() % scales;
+        const uint32_t lineOdds = isOnFewLines ? 2u << dice.roll() % 4 : 1;
+        attempt({}, {dice.roll(), odds, lineOdds});
+    }
+
+    /// Looks for failures within fewer steps, and leaves decisions out.
+    void shorten() {
+        const Time deadline = platform::monotonicTime() + timeLimit / 3;
+        for (const uint64_t last = runs + shorteningRuns;
+             runs < last && !best.empty() && !hasHung && platform::monotonicTime() < deadline;) {
+            run->stepLimit = longestRun = bestSteps + 10;
+            if (runs % 2) {
+                attemptAtRandom();
+                continue;
+            }
+            Plan plan = best;
+            const size_t first = dice.roll() % plan.size();
+            const size_t count = dice.roll() % 2 ? 1 : 1 + dice.roll() % (plan.size() - first);
+            const size_t rest = first + count;
+            // The later decisions move up by some of the steps that lay between.
+            const uint32_t gap = rest < plan.size() ? plan[rest].step - plan[first].step : 0;
+            const uint32_t shifts[] = {gap, 1, uint32_t(dice.roll() % (gap + 1))};
+            const uint32_t shift = shifts[dice.roll() % 3];
+            for (size_t index = rest; index < plan.size(); ++index)
+                plan[index].step -= shift;
+            plan.erase(plan.begin() + long(first), plan.begin() + long(rest));
+            attempt(plan);
+        }
+    }
+
+    void writeResult(uint64_t searchRuns, Duration searchTime) const {
+        removeFiles();
+        FILE* const file = fopen("result.json", "we");
+        if (!file)
+            fail(status::WrongCall, "cannot write the result: %s", strerror(errno));
+        const auto add = [file](const char* key, uint64_t value) {
+            fprintf(file, "\"%s\":%llu,", key, (unsigned long long)value);
+        };
+        const auto addFlag = [file](const char* key, bool value) {
+            fprintf(file, "\"%s\":%s,", key, value ? "true" : "false");
+        };
+        fputs("{", file);
+        add("runs", searchRuns);
+        add("random_runs", randomRuns);
+        add("microseconds", uint64_t(searchTime));
+        add("complete_depth", completeDepth);
+        add("step_limit", stepLimit);
+        add("cut_by_steps", cuts[int(Cut::Steps)]);
+        add("cut_by_time", cuts[int(Cut::Time)]);
+        add("cut_by_outside", cuts[int(Cut::Outside)]);
+        addFlag("is_exhausted", isExhausted);
+        addFlag("has_hung", hasHung);
+        addFlag("has_started", hasStarted);
+        fputs(!hasFailed ? "\"plan\":null" : run->endsSpinning ? "\"plan\":\"t" : "\"plan\":\"b", file);
+        for (const Decision decision : best) {
+            if (decision.action < Interrupt)
+                fprintf(file, "-%u%c", decision.step, actionLetters[decision.action]);
+            else
+                fprintf(file, "-%ui%u", decision.step, decision.action - Interrupt);
+        }
+        fputs(hasFailed ? "\"}" : "}", file);
+        if (fclose(file) != 0)
+            fail(status::WrongCall, "cannot write the result: %s", strerror(errno));
+    }
+
+    const uint64_t runLimit = numberSetting("RUNS", 1);
+    const Duration timeLimit = durationSetting("TIME_LIMIT", "--time-limit");
+    const Time began = platform::monotonicTime();
+    Dice dice{numberSetting("SEED", 0), 0, 0};
+    uint32_t stepLimit = 0, longestRun = 0;
+
+    uint64_t runs = 0, randomRuns = 0, cuts[4] = {};
+    /// Every plan of at most so many decisions has been tried.
+    size_t completeDepth = 0;
+    bool hasDeeperPlans = false, isExhausted = false;
+
+    bool hasFailed = false, hasHung = false, hasStarted = true;
+    Plan best;
+    uint32_t bestSteps = 0;
+};
+
+} // namespace
+
+Run& search() {
+    void* const memory =
+        mmap(nullptr, sizeof(Run), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        fail(status::WrongCall, "cannot share memory with the runs: %s", strerror(errno));
+    run = static_cast<Run*>(memory);
+    run->slowest = durationSetting("SLOWEST", "--slowest");
+    run->endsSpinning = run->slowest == never;
+    // With an end in sight, the script's interrupts and messages keep a program alive as hardware would.
+    if (limits.stopAfter == never)
+        limits.stopAfter = 36500 * day;
+    if (const char* const plan = setting("REPLAY")) {
+        readPlan(plan);
+        run->isReplay = true;
+        run->stepLimit = uint32_t(numberSetting("STEPS", 3 * firstSteps));
+        return *run;
+    }
+    const rlimit noCoreFiles{0, 0};
+    setrlimit(RLIMIT_CORE, &noCoreFiles);
+    const int fatalSignals[] = {SIGALRM, SIGINT, SIGTERM, SIGHUP};
+    for (const int number : fatalSignals)
+        signal(number, SIG_DFL);
+    // Made here, this is not made again in each run.
+    standardError();
+    if (setjmp(intoRun) == 0)
+        (new Search)->perform();
+    return *run;
+}
+
+} // namespace pearlrt::explore
