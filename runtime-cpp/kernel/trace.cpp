@@ -141,8 +141,12 @@ void open(const char* path) {
 
 void close() {
     isOn = false;
-    for (const TaskState* task : allTasks())
+    // All last spans end together, with room for their names.
+    const long long lastStep = step + 6;
+    for (const TaskState* task : allTasks()) {
+        step = lastStep;
         beginSpan(*task, nullptr);
+    }
     put("]\n");
 }
 

@@ -39,6 +39,10 @@ impl Generator<'_> {
         if !(self.options.explore && place.is_shared && place.form == Form::Place) || ty.is_opaque() {
             return place.load();
         }
+        // Following this gives the reference itself, whose length an assignment may set.
+        if ty.is_string_reference() {
+            return self.read_string(place, expr).load();
+        }
         let function = if let Type::Fixed(_) = ty { "rt::readNumber" } else { "rt::readShared" };
         let what = self.access("reads", expr);
         place.map(Effect::Calls, |it| format!("{function}({it:#}, {what}, HERE)"))

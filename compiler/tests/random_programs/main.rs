@@ -1,5 +1,5 @@
 //! No optimisation may change a result, or which signal is induced where: random programs must print the same
-//! when optimised, when built without any analysis at `-O0`, and in an independent evaluator.
+//! when optimised, when built without any analysis at `-O0`, when built for `explore`, and in an independent evaluator.
 //!
 //! `SMALLPEARL_SEEDS=0..2000 cargo test --release --test random_programs` tries more than the usual few.
 
@@ -22,7 +22,9 @@ const PROCEDURES: usize = 10;
 fn output_of(builder: &Builder, program: &Program, executable: &Path) -> Vec<String> {
     let built = builder.executable(program, executable).unwrap_or_else(|error| panic!("{error:?}"));
     assert_eq!(built.remarks, "");
-    let output = Command::new(executable).arg("--virtual-time").output().unwrap();
+    // A program that is built for `explore` then makes one run, with no delays.
+    let one_run = [("PEARL_EXPLORE_REPLAY", "t"), ("PEARL_EXPLORE_STEPS", "4000000000")];
+    let output = Command::new(executable).arg("--virtual-time").envs(one_run).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let word = |word: &str| match word.parse::<f64>() {
         Ok(value) if word.contains('E') => format!("{:E}", value + 0.0),
@@ -42,13 +44,15 @@ fn check(seed: u64, builders: &[Builder; 2]) {
     let source = folder.join("random.prl");
     std::fs::write(&source, model.text().unwrap()).unwrap();
     let mut errors = ErrorStack::default();
-    let program =
+    let mut program =
         Program::load(std::slice::from_ref(&source), &Default::default(), Extent::Whole, &mut errors)
             .unwrap();
     let mistake = errors.into_sorted().into_iter().find(|it| it.severity == Severity::Error);
     assert_eq!(mistake, None, "seed {seed}: {}", source.display());
     let expected = evaluate::run(&model);
-    for (builder, name) in builders.iter().zip(["optimized", "plain"]) {
+    for (builder, name) in [(&builders[0], "optimized"), (&builders[1], "plain"), (&builders[1], "explored")]
+    {
+        program.is_explored = name == "explored";
         let actual = output_of(builder, &program, &folder.join(name));
         let difference = actual
             .iter()

@@ -84,11 +84,14 @@ int execute(const Statement& statement) {
         count == 1 ? request(**semaList, here) : request(semaList, count, here);
     else if (verb == "Release")
         count == 1 ? release(**semaList, here) : release(semaList, count, here);
+    else if (verb == "Enter")
+        count == 1 ? enterBolts(**boltList, here) : enterBolts(boltList, count, here);
+    else if (verb == "Leave")
+        count == 1 ? leaveBolts(**boltList, here) : leaveBolts(boltList, count, here);
+    else if (verb == "Reserve")
+        count == 1 ? reserveBolts(**boltList, here) : reserveBolts(boltList, count, here);
     else
-        (verb == "Enter"     ? enterBolts
-         : verb == "Leave"   ? leaveBolts
-         : verb == "Reserve" ? reserveBolts
-                             : freeBolts)(boltList, count, here);
+        count == 1 ? freeBolts(**boltList, here) : freeBolts(boltList, count, here);
     return 0;
 }
 
