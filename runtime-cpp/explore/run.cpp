@@ -17,7 +17,7 @@ namespace {
 /// So many polls count as much as one step.
 constexpr uint32_t pollsPerStep = 100;
 
-/// After so many steps at one moment, a task may be waiting in a loop, and time passes by itself.
+/// In a program whose tasks wait in loops, time passes by itself after so many steps at one moment.
 constexpr uint32_t spinningSteps = 500;
 
 /// The action that an interrupt is has its own bit in a set.
@@ -25,7 +25,7 @@ constexpr size_t mostInterrupts = 62;
 
 Run* run;
 size_t followed;
-uint32_t polls, stepsAtThisTime;
+uint32_t polls;
 uint64_t lineSeed;
 
 /// The interrupts that something outside the program can raise at any time.
@@ -44,6 +44,12 @@ struct Effort {
     if (!run->isReplay)
         _exit(0);
     endProgram(0);
+}
+
+void endStretch() {
+    if (run->stepsAtThisTime > run->longestStretch)
+        run->longestStretch = run->stepsAtThisTime;
+    run->stepsAtThisTime = 0;
 }
 
 Duration& usedTime() {
@@ -88,7 +94,7 @@ bool computeToNextEvent() {
         trace::note(*current, "delay", current->site, "computes for %.9g s%s", double(time) / second,
                     endsSlice ? ", which ends its time slice" : "");
     usedTime() += time;
-    stepsAtThisTime = 0;
+    endStretch();
     jumpTo(until);
     chargeSlice(0);
     chargeSlice(time);
@@ -157,7 +163,7 @@ bool offer() {
 void takeStep() {
     while (offer()) {
     }
-    if (++stepsAtThisTime >= spinningSteps && run->endsSpinning && nextEvent() < limits.stopAfter) {
+    if (++run->stepsAtThisTime >= spinningSteps && run->endsSpinning && nextEvent() < limits.stopAfter) {
         computeToNextEvent();
         while (offer()) {
         }
@@ -216,7 +222,7 @@ struct Hooks final : Explorer {
             return false;
         if (offer() || Watch::serveReady())
             return true;
-        stepsAtThisTime = 0;
+        endStretch();
         const Time due = Timer::nextDue();
         const bool awaitsOutside = Watch::any(Urgency::Internal) || InterruptSource::anyAwaited();
         if (due < limits.stopAfter && (Timer::anyEssential() || awaitsOutside)) {

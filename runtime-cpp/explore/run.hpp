@@ -62,6 +62,8 @@ struct Run {
     bool isReplay;
 
     uint32_t steps;
+    /// The steps since the clock has last moved, and the most that have come before any such move.
+    uint32_t stepsAtThisTime, longestStretch;
     Cut cut;
     bool hasStarted;
     bool hasUsedFiles;

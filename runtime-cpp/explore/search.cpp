@@ -24,8 +24,9 @@ namespace {
 
 using Plan = std::vector<Decision>;
 
-/// Unless the user sets a limit: the steps of the first run, and of each run if the first one needs more.
-constexpr uint32_t firstSteps = 2000000, endlessSteps = 3000;
+/// Unless the user sets a limit: the steps of the first run, and those that a later run may take beyond
+/// what the first has shown to be needed.
+constexpr uint32_t firstSteps = 500000, endlessSteps = 3000;
 
 /// A run that takes longer waits or computes in inserted C++.
 constexpr unsigned hangSeconds = 20;
@@ -80,7 +81,14 @@ public:
         const uint32_t givenSteps = uint32_t(numberSetting("STEPS", 0));
         run->stepLimit = givenSteps ? givenSteps : firstSteps;
         attempt({});
-        const uint32_t neededSteps = run->cut == Cut::Steps ? endlessSteps : 2 * run->steps + endlessSteps;
+        if (run->cut == Cut::Steps && run->stepsAtThisTime > run->steps / 2 && run->slowest == never &&
+            runLimit > 1) {
+            run->endsSpinning = true;
+            attempt({});
+        }
+        const uint32_t neededSteps = endlessSteps + (run->cut != Cut::Steps ? 2 * run->steps
+                                                     : run->endsSpinning    ? 0
+                                                                            : run->longestStretch);
         run->stepLimit = stepLimit = givenSteps ? givenSteps : neededSteps;
         longestRun = run->steps < stepLimit ? run->steps : stepLimit;
 
@@ -116,7 +124,7 @@ private:
         run->offerLimit = offerLimit;
         run->cut = Cut::None;
         run->hasStarted = run->hasUsedFiles = run->hasDroppedOffers = false;
-        run->steps = 0;
+        run->steps = run->stepsAtThisTime = run->longestStretch = 0;
         run->plan.count = run->offers.count = 0;
         for (const Decision decision : plan)
             run->plan.add(decision);
@@ -224,6 +232,7 @@ private:
         add("cut_by_time", cuts[int(Cut::Time)]);
         add("cut_by_outside", cuts[int(Cut::Outside)]);
         addFlag("is_exhausted", isExhausted);
+        addFlag("ends_spinning", run->endsSpinning);
         addFlag("has_hung", hasHung);
         addFlag("has_started", hasStarted);
         fputs(!hasFailed ? "\"plan\":null" : run->endsSpinning ? "\"plan\":\"t" : "\"plan\":\"b", file);
@@ -263,7 +272,6 @@ Run& search() {
         fail(status::WrongCall, "cannot share memory with the runs: %s", strerror(errno));
     run = static_cast<Run*>(memory);
     run->slowest = durationSetting("SLOWEST", "--slowest");
-    run->endsSpinning = run->slowest == never;
     // With an end in sight, the script's interrupts and messages keep a program alive as hardware would.
     if (limits.stopAfter == never)
         limits.stopAfter = 36500 * day;

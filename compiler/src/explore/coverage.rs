@@ -16,6 +16,7 @@ pub struct Coverage {
     cut_by_time: u64,
     cut_by_outside: u64,
     is_exhausted: bool,
+    ends_spinning: bool,
     pub(super) has_hung: bool,
     pub(super) has_started: bool,
     /// The decisions of the failing run.
@@ -37,7 +38,7 @@ impl Coverage {
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "no fault found: {}", self.effort())?;
-        let is_cut = self.cut_by_steps + self.cut_by_time + self.cut_by_outside > 0;
+        let is_cut = self.cut_by_steps + self.cut_by_time + self.cut_by_outside > 0 || self.ends_spinning;
         if self.is_exhausted {
             let limits = if is_cut { ", as far as the runs went" } else { "" };
             writeln!(f, "tried every order of timers, time slices and interrupts{limits}")?;
@@ -47,6 +48,12 @@ impl fmt::Display for Coverage {
                 depth => write!(f, "tried every timing with up to {}", counted(depth, "delay"))?,
             }
             writeln!(f, ", and {} at random; others may fail", self.random_runs)?;
+        }
+        if self.ends_spinning {
+            writeln!(
+                f,
+                "let time pass by itself in long loops, since a task never waits; later firings were not tried"
+            )?;
         }
         let cuts = [
             (self.cut_by_steps, format!("after {} steps (`--steps`)", self.step_limit)),
