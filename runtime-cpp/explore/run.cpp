@@ -198,6 +198,7 @@ struct Hooks final : Explorer {
 
     void start(bool hasScript) override {
         run->hasStarted = true;
+        watchStates();
         lineSeed = run->dice.roll();
         efforts = new Effort[allTasks().count + 1]();
         for (Device& device : Device::all())

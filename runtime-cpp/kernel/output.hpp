@@ -142,6 +142,10 @@ constexpr char levelLetters[] = "DIWEL";
 /// The sum of the levels that are logged.
 extern unsigned logLevels;
 
+/// Sets a bit of `logLevels` that is no level, so that one test serves the log, the trace and the explorer.
+/// Comes after any `startLog`.
+inline void watchStates() { logLevels |= 1u << 31; }
+
 void startLog(Outlet& target, unsigned levels);
 
 [[gnu::cold, gnu::format(printf, 2, 3)]] void log(Level level, const char* format, ...);

@@ -59,14 +59,19 @@ void setStackLimit() {
         detail::stackLimit = INTPTR_MAX;
 }
 
-void switchTo(TaskState& next) {
-    if (PEARL_UNLIKELY(trace::isOn))
-        trace::switching(next);
+[[gnu::always_inline]] inline void handOver(TaskState& next) {
     TaskState& previous = *current;
     current = &next;
     setStackLimit();
     previous.fiber.switchTo(next.fiber);
 }
+
+[[gnu::cold, gnu::noinline]] void handOverTraced(TaskState& next) {
+    trace::switching(next);
+    handOver(next);
+}
+
+void switchTo(TaskState& next) { PEARL_UNLIKELY(trace::isOn) ? handOverTraced(next) : handOver(next); }
 
 void runBody() {
     try {
@@ -103,10 +108,23 @@ const char* nameOf(State state) {
     return names[int(state)];
 }
 
-[[gnu::cold]] void logChange(const TaskState& task, State state) {
+[[gnu::always_inline]] inline void changeState(TaskState& task, State state) {
+    if (task.state == State::Ready)
+        leaveReadyQueue(task);
+    task.state = state;
+    if (state == State::Ready)
+        joinReadyQueue(task);
+}
+
+[[gnu::cold, gnu::noinline]] void changeWatchedState(TaskState& task, State state) {
     if (task.state == State::Dormant || state == State::Dormant)
         log(Level::Information, "task %s %s", task.info.name, state == State::Dormant ? "ends" : "starts");
     log(Level::Debugging, "task %s becomes %s", task.info.name, nameOf(state));
+    const State before = task.state;
+    changeState(task, state);
+    ++task.stateChanges;
+    if (trace::isOn)
+        trace::stateChanged(task, before);
 }
 
 } // namespace
@@ -160,16 +178,8 @@ void dequeue(TaskState& task) {
 
 void setState(TaskState& task, State state) {
     if (PEARL_UNLIKELY(logLevels != 0))
-        logChange(task, state);
-    if (task.state == State::Ready)
-        leaveReadyQueue(task);
-    const State before = task.state;
-    task.state = state;
-    ++task.stateChanges;
-    if (state == State::Ready)
-        joinReadyQueue(task);
-    if (PEARL_UNLIKELY(trace::isOn))
-        trace::stateChanged(task, before);
+        return changeWatchedState(task, state);
+    changeState(task, state);
 }
 
 void setPriority(TaskState& task, int priority) {

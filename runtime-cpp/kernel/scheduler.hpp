@@ -87,7 +87,7 @@ struct TaskState {
     /// Its place among all tasks, from 1.
     size_t number = 0;
     State state = State::Dormant;
-    /// Tells one stretch of readiness from the next.
+    /// Tells one stretch of readiness from the next. Counted only after `watchStates`.
     uint64_t stateChanges = 0;
     int priority = 255;
     int declaredPriority = 255;

@@ -137,6 +137,7 @@ void open(const char* path) {
         nameLane(task->number, task->info.name, task->declaredPriority);
     outside = current;
     isOn = true;
+    watchStates();
 }
 
 void close() {
