@@ -195,7 +195,7 @@ closeArgument : 'CAN' | 'PRM' | rst ;
 transfer
     : ( ('PUT' | 'WRITE' | 'SEND') items? 'TO' name
       | ('GET' | 'READ' | 'TAKE') items? 'FROM' name
-      | 'CONVERT' items ('TO' name | 'FROM' expression)
+      | 'CONVERT' items ('TO' name selection? | 'FROM' expression)
       ) ('BY' entries)?
     ;
 items : expression (',' expression)* ;

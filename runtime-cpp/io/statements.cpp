@@ -2,6 +2,10 @@
 
 #include "transfer.hpp"
 
+#include <new>
+#include <stdlib.h>
+#include <string.h>
+
 namespace pearlrt {
 namespace {
 
@@ -85,6 +89,24 @@ void writeValue(Dation& handle, const void* value, size_t size, Site site) {
     sink->cursor += size;
     copy(place, value, size);
 }
+
+/// Frees the values, also if the task is terminated.
+struct ItemCopy::Owner final : Cleanup {
+    explicit Owner(void* memory) : values(memory) {}
+    ~Owner() { abandon(); }
+    void abandon() override { free(values); }
+
+    void* const values;
+};
+
+ItemCopy::ItemCopy(const Item& original) : item(original) {
+    static_assert(sizeof(Owner) <= sizeof room && alignof(Owner) <= alignof(void*));
+    const size_t bytes = item.count > 0 ? size_t(item.count) * item.type->size : 0;
+    owner = new (room) Owner(resizeBytes(nullptr, bytes));
+    item.address = memcpy(owner->values, original.address, bytes);
+}
+
+ItemCopy::~ItemCopy() { owner->~Owner(); }
 
 void readValue(Dation& handle, void* variable, size_t size, Site site) {
     DationState& dation = *handle.state;

@@ -47,11 +47,29 @@ void setDeclaredPriority(TaskState& task) {
     task.priority = task.declaredPriority = int(priority);
 }
 
+/// A reference may be copied from one that is itself still to be copied. Each round settles one more link
+/// of such a chain, so the order of the modules does not matter.
+void bindBorrowedReferences() {
+    size_t links = 0;
+    for (const Module* module = firstModule; module; module = module->next)
+        links += module->borrowed;
+    for (size_t round = 0; round <= links; ++round)
+        for (const Module* module = firstModule; module; module = module->next)
+            try {
+                if (module->bind)
+                    module->bind();
+            } catch (const Signal&) {
+                if (round == links)
+                    throw;
+            }
+}
+
 void initialiseModules() {
     try {
         for (const Module* module = firstModule; module; module = module->next)
             if (module->initialise)
                 module->initialise();
+        bindBorrowedReferences();
         for (TaskState* task : allTasks())
             setDeclaredPriority(*task);
     } catch (const Signal& signal) {

@@ -2,7 +2,7 @@
 
 use crate::attributes::Context;
 use crate::diagnostics::{Code, ErrorStack};
-use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::ast::{Expr, ExprKind, Monadic};
 use crate::types::Type;
 use crate::wording::subject;
 
@@ -18,7 +18,7 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
             format!("is `{}`, not `{}`", cx.show(target), cx.types.show(&alias.ty))
         } else if given.is_inv() && !alias.is_inv() {
             "is `INV`, which an alias must keep".to_owned()
-        } else if routine.is_none() && !has_fixed_address(cx, target) {
+        } else if routine.is_none() && !has_fixed_address(cx, target, false) {
             "must have constant indices and follow no reference at module level".to_owned()
         } else {
             continue;
@@ -31,15 +31,17 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
     }
 }
 
-/// Whether `name` designates an object whose place is known before the program runs.
-pub fn has_fixed_address(cx: &Context, name: &Expr) -> bool {
+/// Whether the place of `name` depends on no call and no variable index, and on references only if `may_follow`.
+pub fn has_fixed_address(cx: &Context, name: &Expr, may_follow: bool) -> bool {
     let is_constant = |index: &Expr| cx.types.fixed(index).is_some() || cx.ty(index).is_error();
-    cx.types.steps(name).is_empty()
+    let is_fixed = |base: &Expr| has_fixed_address(cx, base, may_follow);
+    cx.types.steps(name).iter().all(|before| may_follow && matches!(before.ty, Type::Ref(_)))
         && match &name.kind {
             ExprKind::Apply { base, arguments } => {
-                arguments.iter().all(is_constant) && has_fixed_address(cx, base)
+                !matches!(cx.ty(base), Type::Proc(_)) && arguments.iter().all(is_constant) && is_fixed(base)
             }
-            ExprKind::Component { base, .. } | ExprKind::Parenthesized(base) => has_fixed_address(cx, base),
+            ExprKind::Component { base, .. } | ExprKind::Parenthesized(base) => is_fixed(base),
+            ExprKind::Monadic { operator: Monadic::Cont, operand } => may_follow && is_fixed(operand),
             ExprKind::Name(_) => true,
             _ => false,
         }

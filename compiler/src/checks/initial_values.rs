@@ -59,15 +59,20 @@ fn check_value(cx: &Context, errors: &mut ErrorStack, value: &Expr, at_module_le
     let wanted = cx.types.show(slot);
     let text = match (slot, &given.ty, given.fixed()) {
         (Type::Error, ..) | (_, Type::Error, _) => return,
-        (Type::Ref(_), ..) if at_module_level && given.is_object() && !has_fixed_address(cx, value) => {
-            "at module level, the initial value of a reference must have constant indices and follow no reference".to_owned()
+        (Type::Ref(_), ..) if at_module_level && given.is_object() && !has_fixed_address(cx, value, true) => {
+            "at module level, the initial value of a reference must have constant indices and hold no call"
+                .to_owned()
         }
         (Type::Ref(_), ..) if cx.call(value).is_some() => "a call cannot be an initial value".to_owned(),
         (Type::Ref(_), ..) => return check_received(cx, errors, slot, value, value.span, &String::new),
-        (Type::Fixed(p) | Type::Float(p), _, Some(_)) if written_precision(value).is_some_and(|written| written > *p) => {
+        (Type::Fixed(p) | Type::Float(p), _, Some(_))
+            if written_precision(value).is_some_and(|written| written > *p) =>
+        {
             format!("initializer must be of type {wanted} -- but is of type {}", cx.show(value))
         }
-        (Type::Fixed(p), _, Some(number)) if !fixed_range(*p).contains(&number) => format!("{number} lies outside `{wanted}`"),
+        (Type::Fixed(p), _, Some(number)) if !fixed_range(*p).contains(&number) => {
+            format!("{number} lies outside `{wanted}`")
+        }
         (Type::Float(p), _, Some(number)) if number.unsigned_abs() >> p != 0 => {
             format!("{number} has too many digits for `{wanted}`; write it as a `FLOAT`")
         }
@@ -76,7 +81,9 @@ fn check_value(cx: &Context, errors: &mut ErrorStack, value: &Expr, at_module_le
         (_, other, _) if slot.keyword() == other.keyword() => {
             format!("initializer must be of type {wanted} -- but is of type {}", cx.show(value))
         }
-        (_, other, _) => format!("initializer must be of type {} -- but is of type {}", slot.keyword(), other.keyword()),
+        (_, other, _) => {
+            format!("initializer must be of type {} -- but is of type {}", slot.keyword(), other.keyword())
+        }
     };
     let error = errors.error(Code::InvalidInitialValue, value.span, text);
     match (slot, &given.ty) {

@@ -1,9 +1,9 @@
 //! The input and output statements (chapter 8). Each is one call, made after all its operands are evaluated.
 
 use super::Generator;
-use super::code::{Code, Effect};
+use super::code::{Code, Effect, Form};
 use super::strings::as_text;
-use crate::syntax::ast::{EntryKind, Expr, OpenArgument, OpenClose, Transfer, TransferOperation};
+use crate::syntax::ast::{EntryKind, Expr, ExprKind, OpenArgument, OpenClose, Transfer, TransferOperation};
 use crate::types::{Class, Type};
 
 impl Generator<'_> {
@@ -51,7 +51,6 @@ impl Generator<'_> {
             return code;
         }
         let rows = items.iter().map(|item| self.item(item, *operation, element)).collect();
-        let table = self.table("const rt::Item", rows);
         let function = match operation {
             ConvertTo => "rt::convertTo".to_owned(),
             ConvertFrom => "rt::convertFrom".to_owned(),
@@ -67,14 +66,36 @@ impl Generator<'_> {
                 EntryKind::Position(_, operands) => operands.first(),
                 _ => None,
             }));
+            let table = self.item_table(transfer, rows, partner.total_effect().max(status.total_effect()));
             return self.combine_all(vec![table, partner, status], Effect::Calls, |it| {
                 format!("{function}({:#}, {}, {:#}, HERE)", it[1], it[0], it[2])
             });
         }
         let (list, length) = self.entries(entries);
+        let table = self.item_table(transfer, rows, partner.total_effect().max(list.total_effect()));
         self.combine_all(vec![table, partner, list], Effect::Calls, |it| {
             format!("{function}({:#}, {}, {}, {}, {length}, HERE)", it[1], it[0], items.len(), it[2])
         })
+    }
+
+    /// The table of the items' `rows`, after which something with the effect `later` is evaluated. An array or
+    /// slice for output is copied if a later call could change it.
+    fn item_table(&mut self, transfer: &Transfer, rows: Vec<Code>, mut later: Effect) -> Code {
+        let mut kept = Vec::with_capacity(rows.len());
+        for (item, row) in transfer.items.iter().zip(rows).rev() {
+            let is_array =
+                matches!(item.kind, ExprKind::Slice { .. }) || matches!(self.cx.ty(item), Type::Array(_));
+            let is_at_risk = is_array && later == Effect::Calls && !transfer.operation.is_input();
+            later = later.max(row.total_effect());
+            kept.push(if is_at_risk {
+                let row = row.map(Effect::Reads, |it| format!("{it:#}"));
+                self.bind("const rt::ItemCopy", row).part(Form::Value, |it| format!("{it}.item"))
+            } else {
+                row
+            });
+        }
+        kept.reverse();
+        self.table("const rt::Item", kept)
     }
 
     /// WRITE or READ of one number whose bytes need no attention.

@@ -1,11 +1,10 @@
 //! A whole module as one or several translation units.
 
-use super::code::Code;
 use super::objects::Variable;
 use super::parts::Share;
 use super::places::bounds_initializer;
+use super::tables::Start;
 use super::{Generator, Part};
-use crate::source::Span;
 use crate::symbols::{SymbolId, SymbolKind, SymbolTable};
 use crate::syntax::ast::{Declaration, Object};
 use crate::types::Type;
@@ -25,8 +24,7 @@ struct Globals {
     declarations: String,
     /// What the first part holds.
     definitions: String,
-    /// What sets the variables that have no constant initializer.
-    steps: Vec<(Span, Code)>,
+    start: Start,
 }
 
 impl Globals {
@@ -56,7 +54,7 @@ impl Generator<'_> {
         let insertions = self.module_insertions(namespace);
         let bodies: FxHashMap<SymbolId, String> =
             self.cx.module.routines().map(|it| (self.symbol(&it.name), self.routine(it))).collect();
-        self.registration(globals.steps);
+        self.registration(globals.start);
         let tables = self.out.take();
 
         let inserted_header =
@@ -145,6 +143,11 @@ impl Generator<'_> {
     }
 
     fn define_object(&mut self, object: &Object, globals: &mut Globals) {
+        let sources = object.init.iter().flatten().filter_map(|value| self.cx.symbols.root(value));
+        globals.start.borrowed += sources
+            .filter(|&id| self.cx.symbols[id].kind == SymbolKind::Import)
+            .filter(|&id| self.cx.types.contains_reference(&self.cx.types.of_symbol(id).ty))
+            .count();
         for Variable { id, declarator, initializer, steps } in self.variables(object, true) {
             let (ty, mut label) = (&self.cx.types.of_symbol(id).ty, self.link_label_of(id));
             // A module's C++ depends on that module alone, so an array is exported together with its bounds.
@@ -158,7 +161,9 @@ impl Generator<'_> {
                     Some(&format!("{{{}, {}}}", self.name(id), bounds_initializer(bounds))),
                 );
             }
-            globals.steps.extend(steps.into_iter().map(|step| (object.typed.span, step)));
+            let binds = object.init.is_some() && self.cx.types.contains_reference(ty);
+            let list = if binds { &mut globals.start.bindings } else { &mut globals.start.steps };
+            list.extend(steps.into_iter().map(|step| (object.typed.span, step)));
         }
     }
 

@@ -85,7 +85,15 @@ impl Generator<'_> {
         match &expr.kind {
             ExprKind::Literal(Literal::Char(bytes)) => Code::stable(super::writer::string_literal(bytes))
                 .with_form(Form::Chars(bytes.len() as u16), false),
-            ExprKind::Name(name) => self.variable(self.symbol(name)),
+            ExprKind::Name(name) => {
+                let id = self.symbol(name);
+                let variable = self.variable(id);
+                // Between its SPC and its DCL, an array is known by its rank alone.
+                match operand.ty.bounds() {
+                    None => self.as_view(variable, &self.cx.types.of_symbol(id).ty),
+                    Some(_) => variable,
+                }
+            }
             ExprKind::Parenthesized(inner) => self.evaluate(inner),
             _ if let Some(constant) = &operand.constant => self.constant(&operand.ty, constant),
             ExprKind::Nil => Code::stable("nullptr"),
@@ -146,7 +154,12 @@ impl Generator<'_> {
 
     /// An array as an `rt::Array`.
     pub(super) fn view(&mut self, array: &Expr) -> Code {
-        let (code, ty) = (self.evaluate(array), self.cx.ty(array));
+        let code = self.evaluate(array);
+        self.as_view(code, self.cx.ty(array))
+    }
+
+    /// `code` itself, unless it is the place of an array with known bounds.
+    fn as_view(&mut self, code: Code, ty: &Type) -> Code {
         let Some(bounds) = ty.bounds().filter(|_| code.form == Form::Place) else { return code };
         let view = self.cpp_type(ty);
         code.part(Form::Value, |data| format!("{view}{{{data:#}, {}}}", bounds_initializer(bounds)))

@@ -10,9 +10,19 @@ use crate::system::Parameter;
 use crate::types::{Class, DationType, Extent, Type};
 use itertools::Itertools;
 
+/// What sets the variables that have no constant initializer, before any task starts.
+#[derive(Default)]
+pub(super) struct Start {
+    pub steps: Vec<(Span, Code)>,
+    /// The steps that bind references. They may run repeatedly.
+    pub bindings: Vec<(Span, Code)>,
+    /// How many initial values may read a reference of another module.
+    pub borrowed: usize,
+}
+
 impl Generator<'_> {
-    /// Writes the tables, and the function that runs `steps` before any task starts.
-    pub(super) fn registration(&mut self, steps: Vec<(Span, Code)>) {
+    /// Writes the tables, and the functions that carry out the start.
+    pub(super) fn registration(&mut self, Start { mut steps, mut bindings, borrowed }: Start) {
         self.routine = RoutineState::default();
         let objects = self.cx.index.objects().filter(|(_, routine)| routine.is_none());
         let (mut dations, mut names) = (Vec::new(), Vec::new());
@@ -30,7 +40,11 @@ impl Generator<'_> {
         let elements =
             (0..self.cx.system.elements.len()).filter_map(|index| self.element_row(index)).collect();
         let tasks = self.cx.module.routines().filter_map(|routine| self.task_row(routine)).collect();
-        let initialise = self.initialisation(steps);
+        if borrowed == 0 {
+            steps.append(&mut bindings);
+        }
+        let (initialise, bind) =
+            (self.initialisation("initialise_", steps), self.initialisation("bind_", bindings));
         let tables = [
             ("ElementInfo", "elements_", elements),
             ("DationInfo", "dations_", dations),
@@ -46,7 +60,10 @@ impl Generator<'_> {
             self.out.plain("};");
             format!("{name}, {}", rows.len())
         });
-        self.out.plain(&format!("static rt::Module module_{{{}, {initialise}}};", tables.join(", ")));
+        self.out.plain(&format!(
+            "static rt::Module module_{{{}, {initialise}, {bind}, {borrowed}}};",
+            tables.join(", ")
+        ));
         self.out.plain("static rt::Registration registration_{module_};");
         self.debug_scripts();
         if self.options.explore {
@@ -167,14 +184,14 @@ impl Generator<'_> {
     }
 
     /// The name of a function that runs `steps`.
-    fn initialisation(&mut self, steps: Vec<(Span, Code)>) -> &'static str {
+    fn initialisation(&mut self, name: &'static str, steps: Vec<(Span, Code)>) -> &'static str {
         let Some(&(end, _)) = steps.last() else { return "nullptr" };
-        self.out.open("PEARL_UNOPTIMIZED static void initialise_()");
+        self.out.open(&format!("PEARL_UNOPTIMIZED static void {name}()"));
         for (span, step) in steps {
             self.out.at(span);
             self.simple(step);
         }
         self.out.close(end);
-        "initialise_"
+        name
     }
 }

@@ -62,6 +62,21 @@ struct Item {
     int64_t count;
 };
 
+/// Keeps the present values of an item for the length of a statement.
+class ItemCopy {
+public:
+    ItemCopy(const Item& original);
+    ItemCopy(const ItemCopy&) = delete;
+    ~ItemCopy();
+
+    Item item;
+
+private:
+    struct Owner;
+    Owner* owner;
+    void* room[4];
+};
+
 /// What an entry of a format or position list does. Operands stand in the order of the source.
 enum class Op : uint8_t {
     F,

@@ -105,6 +105,10 @@ struct Module {
     size_t nameCount;
     /// Runs before any task; may be null.
     void (*initialise)();
+    /// Binds the references of a module in which `borrowed` initial values read references of other
+    /// modules. It may run repeatedly.
+    void (*bind)() = nullptr;
+    size_t borrowed = 0;
     Module* next = nullptr;
 };
 

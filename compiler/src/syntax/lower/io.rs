@@ -40,7 +40,10 @@ impl Lowering<'_> {
                 _ => TransferOperation::ConvertFrom,
             },
             items: node.find(g::RULE_ITEMS).map_or_else(Vec::new, |items| self.operands(items)),
-            partner: self.operand(node.find(g::RULE_NAME).unwrap_or_else(|| node.get(g::RULE_EXPRESSION))),
+            partner: match node.find(g::RULE_EXPRESSION) {
+                Some(string) => self.expression(string),
+                None => self.selected_name(node),
+            },
             entries: node.find(g::RULE_ENTRIES).map_or_else(Vec::new, |entries| self.entries(entries)),
         }
     }

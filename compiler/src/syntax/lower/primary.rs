@@ -65,9 +65,9 @@ impl Lowering<'_> {
         ExprKind::Apply { base: base.into(), arguments }
     }
 
-    /// The name that is the first child of `parent`, with the selection that may follow it.
+    /// The name among the children of `parent`, with the selection that may follow it.
     pub(super) fn selected_name(&mut self, parent: Node) -> Expr {
-        let base = self.name(parent.inner());
+        let base = self.name(parent.get(g::RULE_NAME));
         let Some(node) = parent.find(g::RULE_SELECTION) else { return base };
         let (first, last) = (node.inner(), node.nodes().nth(1));
         let span = base.span.to(self.span(node));

@@ -83,12 +83,20 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn define(&mut self, directive: &Directive) -> Result<(), Refused> {
+        if let Some(name) = directive.operands.first()
+            && let word = name.text(self.sources)
+            && smallpearl_grammar::keyword(&word).is_some()
+        {
+            let is_option = self.sources.file(name.span.file).origin() == Origin::CommandLine;
+            let definer = if is_option { "the option `-D`" } else { "`#DEFINE`" };
+            let text = format!("{definer} cannot make a macro of the reserved word `{word}`");
+            self.errors.error(Code::InvalidDirective, directive.span, text).help("choose another name");
+            self.lost_text = true;
+            return Ok(());
+        }
         let Some((name, rest)) = directive.operands.split_first().filter(|(name, _)| name.kind == g::ID)
         else {
-            self.malformed(
-                directive,
-                "`#DEFINE name = expression` or `#DEFINE name text`, with no reserved word as the name",
-            );
+            self.malformed(directive, "`#DEFINE name = expression` or `#DEFINE name text`");
             return Ok(());
         };
         let body = match rest {
