@@ -44,8 +44,9 @@ fn the_examples_do_what_the_manual_says() {
             };
             match blocks.get(place + 1) {
                 Some((kind, output)) if kind == "output" => test += &format!("/*$ stdout\n{output}*/\n"),
-                _ if !test.contains("/*$") => test += "/*$ run */\n",
-                _ => {}
+                _ if test.contains("/*$") => {}
+                _ if test.contains("MAIN") => test += "/*$ run */\n",
+                _ => test += "/*$ clean */\n",
             }
             let path = folder.path().join("example.prl");
             fs::write(&path, test).unwrap();
