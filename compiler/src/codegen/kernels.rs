@@ -141,7 +141,13 @@ impl Generator<'_> {
         self.out.at(target.span);
         self.simple(value.map(Effect::Stable, |value| format!("{results}.add({value:#})")));
         self.out.close(it.block.body.end);
-        self.out.line(&format!("{counter} = {first};"));
+        // For a long copy of known length g++ picks string instructions, which are slower than the C library.
+        let is_long = self.facts.ranges.most_passes(it) > 16;
+        self.out.line(&if is_long {
+            format!("{counter} = rt::opaque({first});")
+        } else {
+            format!("{counter} = {first};")
+        });
         self.open_passes(it, run, &format!("if ({results}.rewind()) "));
         self.out.at(target.span);
         let store = self.place(target).map(Effect::Stable, |place| format!("{place} = {results}.next()"));

@@ -13,11 +13,11 @@ use crate::visit::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The work, in expression nodes, that a loop or a callee may do without a poll: a few microseconds.
-const MOST_WORK: u64 = 16_384;
+const MOST_WORK: u64 = 4_096;
 /// A pass that does more work than this hardly notices a poll.
 const LIGHT_PASS: u64 = 512;
 /// The work of one call into the runtime.
-const RUNTIME_CALL: u64 = 256;
+const RUNTIME_CALL: u64 = 128;
 /// The stack that a chain of calls may use without a test.
 const MOST_UNTESTED_BYTES: u64 = 16 << 10;
 
@@ -205,7 +205,7 @@ impl<'a> Estimate<'a> {
                     && by.fits(31)
                     && counter.fits(62) =>
             {
-                Polling::Every((MOST_WORK / pass).next_power_of_two())
+                Polling::Every(MOST_WORK / pass)
             }
             _ => Polling::EveryPass,
         };

@@ -87,6 +87,13 @@ PEARL_INLINE int sign(Number a) {
     return (a > 0) - (a < 0);
 }
 
+/// The same number, of which g++ knows nothing.
+template <class Number>
+PEARL_INLINE Number opaque(Number number) {
+    asm("" : "+r"(number));
+    return number;
+}
+
 PEARL_INLINE int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 PEARL_INLINE int64_t greatest(int64_t a, int64_t b) { return a > b ? a : b; }
 
