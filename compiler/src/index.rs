@@ -1,9 +1,12 @@
 //! Flat lists of a module's nodes, so that a check can be a plain loop.
+//!
+//! They borrow from the tree, so each user of a [`Unit`](crate::analysis::Unit) makes them anew, in one walk.
 
 use crate::symbols::{SymbolId, SymbolTable};
 use crate::syntax::ast::*;
 use crate::visit::*;
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// A statement and what surrounds it.
 #[derive(Clone, Copy)]
@@ -25,6 +28,8 @@ pub struct Index<'a> {
     pub types: Vec<&'a TypeExpr>,
     pub entries: Vec<&'a Entry>,
     pub formats: FxHashMap<SymbolId, &'a FormatDefinition>,
+    /// The tasks and procedures at module level.
+    pub routine_of: IndexMap<SymbolId, &'a Routine, FxBuildHasher>,
     routine: Option<&'a Routine>,
     in_block: bool,
     in_reaction: bool,
@@ -39,6 +44,7 @@ impl<'a> Index<'a> {
                 index.formats.extend(symbols.id_of(&format.name).map(|id| (id, format)));
             }
         }
+        index.routine_of.extend(module.routines().filter_map(|it| Some((symbols.id_of(&it.name)?, it))));
         index
     }
 

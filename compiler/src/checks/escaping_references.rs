@@ -47,18 +47,12 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
     if !cx.index.types.iter().any(|ty| matches!(ty.kind, TypeKind::Ref(_))) {
         return;
     }
-    let routines: Vec<_> = cx
-        .module
-        .routines()
-        .filter(|it| !it.body.has_holes)
-        .filter_map(|it| Some((cx.symbols.id_of(&it.name)?, it)))
-        .collect();
     let mut summaries: FxHashMap<SymbolId, Summary> = FxHashMap::default();
     let mut flows = Vec::new();
     let mut has_grown = true;
     while std::mem::take(&mut has_grown) {
         flows.clear();
-        for &(id, routine) in &routines {
+        for (&id, &routine) in cx.index.routine_of.iter().filter(|(_, it)| !it.body.has_holes) {
             let parameters = routine.parameters().map(|name| cx.symbols.id_of(name)).collect();
             let mut tracer = Tracer { cx, summaries: &summaries, own: id, parameters, flows: Vec::new() };
             tracer.visit_body(&routine.body);

@@ -58,35 +58,36 @@ impl Default for Options {
     }
 }
 
-/// All of `units` as one C++ source.
-pub fn generate(units: &[Unit], sources: &SourceMap, options: Options) -> String {
-    let mut types = cpp_types::Definitions::default();
-    let mut text = String::new();
-    for (place, unit) in units.iter().enumerate() {
-        let namespace = format!(
-            "m_{}{}",
-            unit.module.name_text(),
-            if place == 0 { String::new() } else { format!("_{place}") }
-        );
-        with_generator(unit, sources, options, |generator| {
-            generator.types = std::mem::take(&mut types);
-            text.extend(
-                generator
-                    .translation_units(&namespace, &generator.undivided())
-                    .into_iter()
-                    .map(|part| part.text),
-            );
-            types = std::mem::take(&mut generator.types);
-        });
-    }
-    text
-}
+/// How all generated C++ begins.
+pub const GENERATED_START: &str = "// The PEARL module";
 
-/// One translation unit of a module.
+/// One translation unit.
+#[derive(Default)]
 pub struct Part {
     pub text: String,
     /// Whether its code runs so seldom that optimising it would take longer than it saves.
     pub is_cold: bool,
+    /// Whether it holds C++ that the user has written.
+    pub has_insertions: bool,
+}
+
+/// All of `units` as one C++ source.
+pub fn generate(units: &[Unit], sources: &SourceMap, options: Options) -> Part {
+    let mut types = cpp_types::Definitions::default();
+    let mut whole = Part::default();
+    for (place, unit) in units.iter().enumerate() {
+        let suffix = if place == 0 { String::new() } else { format!("_{place}") };
+        let namespace = format!("m_{}{suffix}", unit.module.name_text());
+        with_generator(unit, sources, options, |generator| {
+            generator.types = std::mem::take(&mut types);
+            for part in generator.translation_units(&namespace, &generator.undivided()) {
+                whole.text += &part.text;
+                whole.has_insertions |= part.has_insertions;
+            }
+            types = std::mem::take(&mut generator.types);
+        });
+    }
+    whole
 }
 
 /// One module as C++ sources for `jobs` compilers that run side by side. A small module stays whole.

@@ -4,7 +4,7 @@ use super::objects::Variable;
 use super::parts::Share;
 use super::places::bounds_initializer;
 use super::tables::Start;
-use super::{Generator, Part};
+use super::{GENERATED_START, Generator, Part};
 use crate::symbols::{SymbolId, SymbolKind, SymbolTable};
 use crate::syntax::ast::{Declaration, Object};
 use crate::types::Type;
@@ -72,7 +72,7 @@ impl Generator<'_> {
                 if number == 0 { (globals.definitions.as_str(), tables.as_str()) } else { ("", "") };
             let routines = routines.iter().map(|id| &bodies[id]).join("\n");
             let title =
-                format!("// The PEARL module {}, translated by smallpearl.\n", self.cx.module.name_text());
+                format!("{GENERATED_START} {}, translated by smallpearl.\n", self.cx.module.name_text());
             let mode = if *is_cold || (self.options.debug && !self.options.optimize) {
                 "#define PEARL_COLD\n"
             } else {
@@ -81,7 +81,7 @@ impl Generator<'_> {
             let text = format!(
                 "{title}{mode}{head}{definitions}{insertions}\n{routines}\n{tables}\n}} // namespace {namespace}\n"
             );
-            units.push(Part { text, is_cold: *is_cold });
+            units.push(Part { text, is_cold: *is_cold, has_insertions: self.inserted_names.is_some() });
         }
         units
     }

@@ -1,26 +1,24 @@
-//! Compiles and links.
+//! Makes executables and objects from a program.
 
 use super::cache::{Cache, Key};
-use super::output::folder_of;
+use super::compilation::Job;
 use super::program::Other;
 use super::runtime::Runtime;
-use super::toolchain::{Toolchain, command_in, shell_words};
+use super::toolchain::{Toolchain, command_in, operand, shell_words};
 use super::{Error, InputKind, Permissions, Program, Result, Settings, Target};
-use super::{check_output, dependencies, flags, side_by_side, write_output};
-use crate::analysis::Unit;
-use crate::codegen::{self, Part};
+use super::{check_output, side_by_side, write_output};
+use crate::codegen;
 use itertools::Itertools;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 /// A C++ compiler with its runtime. It can build several programs at once.
 pub struct Builder {
-    settings: Settings,
-    toolchain: Toolchain,
-    cache: Cache,
-    runtime: Runtime,
+    pub(super) settings: Settings,
+    pub(super) toolchain: Toolchain,
+    pub(super) cache: Cache,
+    pub(super) runtime: Runtime,
 }
 
 /// A finished build.
@@ -31,29 +29,6 @@ pub struct Built {
     pub remarks: String,
     /// The C++ headers of the user's that were read.
     pub headers: Vec<PathBuf>,
-}
-
-/// One run of the C++ compiler.
-enum Job<'a> {
-    Generated { text: String, source: PathBuf, has_insertions: bool, is_cold: bool },
-    Written(&'a Other),
-}
-
-impl<'a> Job<'a> {
-    fn generated(Part { text, is_cold }: Part, program: &'a Program, units: &[Unit]) -> Self {
-        // Only a module with inserted C++ includes this header.
-        let has_insertions = text.contains("\n#include <pearl/inserted.hpp>");
-        Job::Generated {
-            text,
-            source: program.folder.join(program.sources.file(units[0].file).path()),
-            has_insertions,
-            is_cold,
-        }
-    }
-
-    fn is_by_user(&self) -> bool {
-        !matches!(self, Job::Generated { has_insertions: false, .. })
-    }
 }
 
 impl Builder {
@@ -92,9 +67,9 @@ impl Builder {
     /// Compiles the one source file of `program` into the object `output`, which carries its interfaces.
     pub fn object(&self, program: &Program, output: &Path) -> Result<Built> {
         let job = match (program.others.as_slice(), program.units.as_slice()) {
-            ([], [_, ..]) => {
-                let text = program.to_object_source(self.settings.optimize, self.settings.debug_info);
-                Job::generated(Part { text, is_cold: false }, program, &program.units)
+            ([], [unit, ..]) => {
+                let part = program.to_object_source(self.settings.optimize, self.settings.debug_info);
+                Job::generated(part, program, unit)
             }
             ([other @ Other { kind: InputKind::C | InputKind::Cpp, .. }], []) => Job::Written(other),
             _ => {
@@ -129,12 +104,6 @@ impl Builder {
         Ok(command)
     }
 
-    fn compile_arguments(&self) -> Vec<OsString> {
-        let mut arguments = flags::program(&self.settings).into_iter().map(OsString::from).collect_vec();
-        arguments.extend(["-I".into(), self.runtime.include_folder.clone().into()]);
-        arguments
-    }
-
     fn link(&self, program: &Program, scratch: &Path) -> Result<Built> {
         let (written, compiled): (Vec<_>, Vec<_>) =
             program.others.iter().partition(|it| matches!(it.kind, InputKind::C | InputKind::Cpp));
@@ -143,9 +112,7 @@ impl Builder {
         let mut jobs = Vec::new();
         for unit in &program.units {
             let parts = codegen::generate_parts(unit, &program.sources, options, self.settings.jobs);
-            jobs.extend(
-                parts.into_iter().map(|part| Job::generated(part, program, std::slice::from_ref(unit))),
-            );
+            jobs.extend(parts.into_iter().map(|part| Job::generated(part, program, unit)));
         }
         jobs.extend(written.into_iter().map(Job::Written));
         let objects =
@@ -197,98 +164,6 @@ impl Builder {
         }
         Ok(())
     }
-
-    /// Gives the object of `job`: from the cache, or else made as `object`.
-    fn compile(&self, job: &Job, object: &Path, extra_flags: &[&str]) -> Result<Built> {
-        let mut arguments = self.compile_arguments();
-        arguments
-            .extend(self.toolchain.compile_flags.iter().cloned().chain(extra_flags.iter().map(Into::into)));
-        if let Job::Generated { is_cold: true, .. } = job {
-            arguments.extend(flags::UNOPTIMIZED.iter().map(Into::into));
-        }
-        let rule = object.with_extension("d");
-        if job.is_by_user() {
-            if let Job::Generated { source, .. } = job {
-                arguments.extend(["-iquote".into(), operand(folder_of(source)).into()]);
-            }
-            arguments.extend(
-                self.settings.include_folders.iter().flat_map(|it| ["-I".into(), operand(it).into()]),
-            );
-        }
-        let (source, entry) = match job {
-            Job::Written(other) => {
-                let is_c = other.kind == InputKind::C;
-                arguments.retain(|it| !(is_c && it.as_encoded_bytes().starts_with(b"-std=c++")));
-                arguments.extend(["-x".into(), if is_c { "c" } else { "c++" }.into()]);
-                (operand(&other.path), None)
-            }
-            Job::Generated { text, has_insertions, .. } => {
-                let key = self.key(text, &arguments);
-                // Headers of the user's can change while the text stays the same.
-                let may_include = *has_insertions && text.lines().any(includes_foreign_header);
-                let entry = (!may_include).then(|| self.cache.file(&key, "o"));
-                if let Some(path) = entry.clone().filter(|entry| self.cache.touch(entry)) {
-                    return Ok(Built { path, ..Built::default() });
-                }
-                // A path that depends only on the text lets a launcher such as ccache know it again.
-                let (draft, source) = (object.with_extension("cpp"), self.cache.file(&key, "cpp"));
-                fs::write(&draft, text).map_err(Error::io("write", &draft))?;
-                self.cache.store(&draft, &source)?;
-                (source, entry)
-            }
-        };
-        let mut command = self.toolchain.command();
-        command.args(arguments).args(["-pipe", "-c"]).arg(&source).arg("-o").arg(object);
-        if entry.is_none() {
-            command.args(["-MMD", "-MT", "object", "-MF"]).arg(&rule);
-        }
-        let outcome = self.toolchain.run(&mut command)?;
-        if !outcome.has_succeeded {
-            return Err(rejection(job, outcome.output));
-        }
-        // An object that has drawn a warning is not kept, so that the next build shows the warning again.
-        if let Some(path) = entry.filter(|_| outcome.output.is_empty()) {
-            return self.cache.store(object, &path).map(|()| Built { path, ..Built::default() });
-        }
-        let mut headers = dependencies::headers_in(&fs::read(rule).unwrap_or_default());
-        headers.retain(|header| !header.starts_with(&self.runtime.include_folder));
-        Ok(Built { path: object.to_owned(), remarks: outcome.output, headers })
-    }
-
-    /// Generated C++ has all includes, macros and specifications worked in, so its text stands for them.
-    fn key(&self, text: &str, arguments: &[OsString]) -> Key {
-        let mut key = self.runtime.key.clone();
-        key.add_all(arguments).add(text);
-        if arguments.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"-g")) {
-            key.add(env::current_dir().unwrap_or_default());
-        }
-        key
-    }
-}
-
-fn includes_foreign_header(line: &str) -> bool {
-    ["include", "import", "embed", "incbin"].iter().any(|it| line.contains(it))
-        && !line.starts_with("#include <pearl/")
-}
-
-fn rejection(job: &Job, output: String) -> Error {
-    let text = |what: &str, path: &Path| format!("the C++ compiler rejects {what}`{}`", path.display());
-    match job {
-        _ if !output.contains("error: ") => {
-            Error::plain(format!("the C++ compiler has failed\n{}", output.trim_end()))
-        }
-        Job::Written(other) => Error::Rejected { text: text("", &other.path), output },
-        Job::Generated { source, has_insertions: true, .. } => {
-            Error::Rejected { text: text("the C++ that is inserted in ", source), output }
-        }
-        Job::Generated { source, .. } => Error::Bug { text: text("the code generated for ", source), output },
-    }
-}
-
-/// `path` in a form that a tool cannot take for an option or a file of options.
-fn operand(path: &Path) -> PathBuf {
-    let is_ambiguous = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@' | b'=', ..]);
-    if is_ambiguous { Path::new(".").join(path) } else { path.to_owned() }
 }
 
 fn deliver(built: Built, program: &Program, output: &Path, permissions: Permissions) -> Result<Built> {

@@ -1,13 +1,11 @@
 //! The kinds of files that a command line may name.
 
 use super::{Error, Result};
+use crate::codegen::GENERATED_START;
 use crate::syntax::FileReader;
 use object::Object;
 use std::io::ErrorKind;
 use std::path::Path;
-
-/// How generated C++ begins.
-pub(super) const GENERATED_START: &[u8] = b"// The PEARL module";
 
 /// What a file holds, by its extension in either case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +40,7 @@ pub fn require_pearl(path: &Path) -> Result<()> {
 
 /// Whether `path` is a file that holds something else than generated C++.
 pub fn is_written_by_hand(path: &Path) -> bool {
-    path.is_file() && !read_source(path).is_ok_and(|bytes| bytes.starts_with(GENERATED_START))
+    path.is_file() && !read_source(path).is_ok_and(|bytes| bytes.starts_with(GENERATED_START.as_bytes()))
 }
 
 /// The bytes of a PEARL source that the user has named.

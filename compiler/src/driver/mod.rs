@@ -5,6 +5,7 @@
 
 mod builder;
 mod cache;
+mod compilation;
 mod dependencies;
 mod error;
 mod flags;

@@ -1,9 +1,9 @@
 //! The files of a command line, read and analysed.
 
-use super::input::{self, GENERATED_START, InputKind};
+use super::input::{self, InputKind};
 use super::{Error, Result, record};
 use crate::analysis::{Unit, analyze_file};
-use crate::codegen;
+use crate::codegen::{self, GENERATED_START, Part};
 use crate::diagnostics::ErrorStack;
 use crate::link::{self, Extent, Interface};
 use crate::options::Options;
@@ -142,7 +142,7 @@ impl Program {
             InputKind::Object if interfaces.is_empty() && holds("7pearlrt4Task") => {
                 return refuse("was compiled by OpenPEARL", "remove it, and compile its source again");
             }
-            InputKind::Cpp if interfaces.is_empty() && bytes.starts_with(GENERATED_START) => {
+            InputKind::Cpp if interfaces.is_empty() && bytes.starts_with(GENERATED_START.as_bytes()) => {
                 return refuse(
                     "is generated C++ without the interface of its module",
                     "name the PEARL source, or pass `--interface` to `smallpearl compile`",
@@ -188,17 +188,18 @@ impl Program {
 
     /// The modules as one C++ source. They must be free of errors.
     pub fn to_cpp(&self, optimize: bool) -> String {
-        codegen::generate(&self.units, &self.sources, self.generator_options(optimize, false))
+        codegen::generate(&self.units, &self.sources, self.generator_options(optimize, false)).text
     }
 
     /// The same, with the interfaces that [`Program::load`] finds again in the source and in its object.
     pub fn to_cpp_with_interface(&self, optimize: bool) -> String {
-        self.to_object_source(optimize, false)
+        self.to_object_source(optimize, false).text
     }
 
-    pub(super) fn to_object_source(&self, optimize: bool, debug: bool) -> String {
-        codegen::generate(&self.units, &self.sources, self.generator_options(optimize, debug))
-            + &record::write(&self.units, &self.sources)
+    pub(super) fn to_object_source(&self, optimize: bool, debug: bool) -> Part {
+        let mut part = codegen::generate(&self.units, &self.sources, self.generator_options(optimize, debug));
+        part.text += &record::write(&self.units, &self.sources);
+        part
     }
 }
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
@@ -133,4 +133,10 @@ pub fn command_in(variable: &str, default: &str) -> Result<Vec<OsString>> {
         Some(path) if Path::new(&path).is_file() => Ok(vec![path]),
         _ => words_in(variable).map(|words| if words.is_empty() { vec![default.into()] } else { words }),
     }
+}
+
+/// `path` in a form that a tool cannot take for an option or a file of options.
+pub fn operand(path: &Path) -> PathBuf {
+    let is_ambiguous = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@' | b'=', ..]);
+    if is_ambiguous { Path::new(".").join(path) } else { path.to_owned() }
 }

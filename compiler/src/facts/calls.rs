@@ -33,8 +33,7 @@ impl Calls {
     pub(super) fn find(cx: &Context) -> Calls {
         let mut calls = Calls::default();
         let mut called = FxHashSet::default();
-        for routine in cx.module.routines() {
-            let Some(id) = cx.symbols.id_of(&routine.name) else { continue };
+        for (&id, routine) in &cx.index.routine_of {
             calls.graph.add_node(id);
             Finder { cx, calls: &mut calls, called: &mut called, routine: id, place: routine.name.id }
                 .visit_body(&routine.body);

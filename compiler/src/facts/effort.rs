@@ -59,8 +59,6 @@ pub struct Effort {
 
 impl Effort {
     pub(super) fn estimate(cx: &Context, calls: &Calls, ranges: &Ranges) -> Effort {
-        let routines: FxHashMap<_, _> =
-            cx.module.routines().filter_map(|it| Some((cx.symbols.id_of(&it.name)?, it))).collect();
         let with_handlers: FxHashSet<_> = cx
             .index
             .statements
@@ -71,7 +69,7 @@ impl Effort {
         let mut effort = Effort::default();
         for group in &calls.groups {
             let mut costs = Vec::new();
-            for (id, routine) in group.iter().filter_map(|id| Some((*id, routines.get(id)?))) {
+            for (id, routine) in group.iter().filter_map(|id| Some((*id, cx.index.routine_of.get(id)?))) {
                 let has_handlers = with_handlers.contains(&routine.name.id);
                 let mut estimate = Estimate {
                     cx,

@@ -49,8 +49,6 @@ impl Frequency {
         effort: &Effort,
         activations: Option<&FxHashMap<SymbolId, u64>>,
     ) -> Frequency {
-        let routines: FxHashMap<_, _> =
-            cx.module.routines().filter_map(|it| Some((cx.symbols.id_of(&it.name)?, it))).collect();
         let jumping: FxHashSet<_> = cx
             .index
             .statements
@@ -68,7 +66,7 @@ impl Frequency {
         let mut frequency = Frequency::default();
         // Callers come last among the groups.
         for (id, routine) in
-            calls.groups.iter().rev().flatten().filter_map(|id| Some((*id, routines.get(id)?)))
+            calls.groups.iter().rev().flatten().filter_map(|id| Some((*id, cx.index.routine_of.get(id)?)))
         {
             let is_unbounded =
                 routine.global.is_some() || calls.bound.contains(&id) || effort.is_recursive(id);

@@ -156,11 +156,9 @@ fn stores<'a>(cx: &Context<'a>) -> Vec<(SymbolId, Source<'a>)> {
             _ => {}
         }
     }
-    let routines: FxHashMap<_, _> =
-        cx.module.routines().map(|routine| (cx.symbols.id_of(&routine.name), routine)).collect();
     for (callee, _, arguments) in cx.index.exprs.iter().filter_map(|expr| cx.call(expr)) {
         if let (ExprKind::Name(name), []) = (&callee.kind, cx.types.steps(callee))
-            && let Some(routine) = routines.get(&cx.symbols.id_of(name))
+            && let Some(routine) = cx.symbols.id_of(name).and_then(|id| cx.index.routine_of.get(&id))
         {
             routine.parameters().zip(arguments).for_each(|(parameter, argument)| {
                 store(cx.symbols.id_of(parameter), Source::Value(argument))

@@ -3,12 +3,9 @@
 use crate::attributes::Context;
 use crate::source::Span;
 use crate::symbols::{SymbolId, SymbolKind};
-use crate::syntax::ast::{
-    Dyadic, Expr, ExprKind, Routine, Statement, StatementKind, Synchronization, TaskOperation,
-};
+use crate::syntax::ast::{Dyadic, Expr, ExprKind, Statement, StatementKind, Synchronization, TaskOperation};
 use crate::types::Type;
 use crate::visit::{Visitor, walk_expr, walk_statement, walk_statements};
-use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// With calls unfolded, the walk gives up beyond this effort, this depth, or so many locks held at once.
@@ -58,15 +55,12 @@ pub struct Uses {
 
 /// `None` if the module is too large to follow.
 pub fn tasks(cx: &Context) -> Option<Uses> {
-    let routines = cx.module.routines().filter_map(|it| Some((cx.symbols.id_of(&it.name)?, it)));
-    let routines: IndexMap<_, _> = routines.collect();
     let mut uses = Uses { nestings: Vec::new(), signals: FxHashSet::default() };
     let is_assigned = assigned_names(cx);
     let mut effort = 0;
-    for (&task, routine) in routines.iter().filter(|(_, it)| it.is_task()) {
+    for (&task, routine) in cx.index.routine_of.iter().filter(|(_, it)| it.is_task()) {
         let mut walk = Walk {
             cx,
-            routines: &routines,
             is_assigned: &is_assigned,
             task,
             uses: &mut uses,
@@ -122,7 +116,6 @@ fn join(one: Held, other: Held) -> Held {
 
 struct Walk<'a, 'w> {
     cx: &'w Context<'a>,
-    routines: &'w IndexMap<SymbolId, &'a Routine>,
     is_assigned: &'w FxHashSet<SymbolId>,
     task: SymbolId,
     uses: &'w mut Uses,
@@ -226,7 +219,7 @@ impl<'a> Walk<'a, '_> {
     fn call(&mut self, call: &Expr, callee: &Expr, arguments: &[Expr]) {
         let ExprKind::Name(name) = &callee.kind else { return };
         let Some((&id, routine)) =
-            self.cx.symbols.id_of(name).and_then(|id| self.routines.get_key_value(&id))
+            self.cx.symbols.id_of(name).and_then(|id| self.cx.index.routine_of.get_key_value(&id))
         else {
             return;
         };
