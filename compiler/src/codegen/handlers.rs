@@ -44,13 +44,14 @@ impl Generator<'_> {
             !has_early_label && handlers_in(std::slice::from_ref(statement)).found.is_empty()
         };
         let (free, guarded) = statements.split_at(statements.iter().take_while(is_free).count());
-        self.statements(free);
         let is_named = |on: &On| {
             matches!(on.signal.kind, ExprKind::Name(_)) && self.cx.types.steps(&on.signal).is_empty()
         };
         let capacity =
             if found.iter().all(|(_, on)| is_named(on)) { found.len().to_string() } else { String::new() };
+        // This comes first, since C++ lets no GOTO pass it.
         self.out.plain(&format!("rt::Handlers<{capacity}> handlers_;"));
+        self.statements(free);
         self.routine.is_guarded = true;
         let reactions: Vec<_> =
             found.iter().filter_map(|(statement, on)| Some((statement.id, on.reaction.as_ref()?))).collect();

@@ -86,8 +86,10 @@ impl Generator<'_> {
         }
         self.control_variable(it, &run);
         if let Some(condition) = &it.condition {
+            // A `break` would end only the present run of passes.
+            let leave = if is_enclosed { self.leave(it.block.body.id) } else { "break".to_owned() };
             let condition = self.condition(condition);
-            self.header_step(condition.map(Effect::Stable, |it| format!("if (!{it}) break")));
+            self.header_step(condition.map(Effect::Stable, |it| format!("if (!{it}) {leave}")));
         }
         self.rest_of_block(&it.block.body, 1 + usize::from(is_enclosed));
     }

@@ -129,7 +129,7 @@ fn with_generator<T>(
         types: cpp_types::Definitions::default(),
         inserted_names: inserted::mentioned_names(&cx),
         aliases,
-        exited: cx.index.statements.iter().filter_map(|it| cx.symbols.exit_target(it.statement.id)).collect(),
+        exited: FxHashSet::default(),
         routine: RoutineState::default(),
     })
 }
@@ -145,7 +145,7 @@ struct Generator<'a> {
     inserted_names: Option<FxHashSet<String>>,
     /// An alias at module level is spelt out as its target wherever it is used.
     aliases: FxHashMap<SymbolId, &'a Expr>,
-    /// The bodies that an EXIT leaves.
+    /// The bodies that a jump leaves, and that therefore need a label behind them.
     exited: FxHashSet<NodeId>,
     routine: RoutineState,
 }

@@ -111,7 +111,7 @@ impl Generator<'_> {
                     _ => {
                         let reference = self.received(value, ty);
                         // Braces are no expression, so they must never need a temporary.
-                        if reference.effect >= Effect::Fails { self.pin(reference) } else { reference }
+                        if reference.effect > Effect::Stable { self.pin(reference) } else { reference }
                     }
                 };
             }

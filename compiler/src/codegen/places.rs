@@ -149,7 +149,12 @@ impl Generator<'_> {
                 ty => self.received(argument, ty),
             });
         }
-        self.combine_all(operands, Effect::Calls, |it| format!("{}({})", it[0], list(&it[1..])))
+        // Without parentheses, C++ would look the name up in the namespace of such an argument, too.
+        let has_runtime_types = procedure.parameters.iter().any(|it| !it.ty.is_simple() || it.ty.is_string());
+        self.combine_all(operands, Effect::Calls, |it| match has_runtime_types {
+            true => format!("({:#})({})", it[0], list(&it[1..])),
+            false => format!("{}({})", it[0], list(&it[1..])),
+        })
     }
 
     /// An array as an `rt::Array`.

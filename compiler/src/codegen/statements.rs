@@ -41,11 +41,7 @@ impl Generator<'_> {
             StatementKind::Return(value) => return Some(self.return_statement(value.as_ref())),
             StatementKind::Goto(label) => return Some(self.goto(label)),
             StatementKind::Exit(_) => {
-                return self
-                    .cx
-                    .symbols
-                    .exit_target(statement.id)
-                    .map(|body| Code::stable(format!("goto exit{}_", body.0)));
+                return self.cx.symbols.exit_target(statement.id).map(|body| Code::stable(self.leave(body)));
             }
             StatementKind::On(on) => return Some(self.install(statement, on)),
             StatementKind::Induce(signal) => return Some(self.induce(signal.as_ref())),
@@ -69,6 +65,12 @@ impl Generator<'_> {
             StatementKind::Empty | StatementKind::Error => {}
         }
         None
+    }
+
+    /// The jump to what follows the block or loop whose body is being translated.
+    pub(super) fn leave(&mut self, body: NodeId) -> String {
+        self.exited.insert(body);
+        format!("goto exit{}_", body.0)
     }
 
     /// The body of a block or loop, for which so many `braces` are open.
