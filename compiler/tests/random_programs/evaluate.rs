@@ -226,9 +226,9 @@ pub fn run(program: &Program) -> Vec<String> {
         {
             *value = initial(variable);
         }
-        machine.resumes = procedure.resumes;
+        machine.resumes = false;
         machine.counters.clear();
-        if let Err(signal) = machine.block(&procedure.body) {
+        if let Err(signal) = machine.block(procedure) {
             machine.code = signal;
         }
         machine.print(Value::Int(number as i128), Ty::Fixed(63));
@@ -380,37 +380,74 @@ impl Machine {
                 self.value(shown).map(|value| self.print(value, shown.ty))
             }
             Statement::If(condition, then, otherwise) => {
-                let holds = self.value(condition)? == Value::Bits(vec![true]);
+                let holds = self.holds(condition)?;
                 self.block(if holds { then } else { otherwise })
             }
-            Statement::Loop(header, body) => self.repeat(header, MOST_PASSES, |machine| machine.block(body)),
-            Statement::Sweep(header, body) => {
-                let outcome = self.repeat(header, usize::MAX, |machine| {
-                    body.iter().try_for_each(|[target, value]| {
-                        let outcome = machine.assign(target, value);
-                        machine.handle(outcome)
-                    })
-                });
+            Statement::Case(selector, branches) => {
+                let chosen = usize::try_from(self.whole(selector)? - 1).unwrap_or(usize::MAX);
+                self.block(&branches[chosen.min(branches.len() - 1)])
+            }
+            Statement::Skip(condition, _, statements) => {
+                if self.jumps(condition)? {
+                    Ok(())
+                } else {
+                    self.block(statements)
+                }
+            }
+            Statement::On => {
+                (self.resumes, self.code) = (true, 0);
+                Ok(())
+            }
+            Statement::Loop(header, body) => {
+                self.repeat(header, MOST_PASSES, |machine| machine.block(body).map(|()| true))
+            }
+            Statement::Sweep(sweep) => {
+                let outcome = self.repeat(&sweep.header, usize::MAX, |machine| machine.pass(sweep));
                 self.handle(outcome)?;
-                shown_after(body)
-                    .try_for_each(|shown| self.value(shown).map(|value| self.print(value, shown.ty)))
+                sweep.shown().try_for_each(|shown| self.value(shown).map(|value| self.print(value, shown.ty)))
             }
         }
+    }
+
+    fn holds(&mut self, condition: &Expr) -> Outcome<bool> {
+        Ok(self.value(condition)? == Value::Bits(vec![true]))
+    }
+
+    /// Runs an IF whose branch is a jump, and tells whether that is taken.
+    fn jumps(&mut self, condition: &Expr) -> Outcome<bool> {
+        self.holds(condition).or_else(|signal| self.handle(Err(signal)).map(|()| false))
+    }
+
+    /// Tells whether the loop goes on.
+    fn pass(&mut self, sweep: &Sweep) -> Outcome<bool> {
+        if !sweep.condition.as_ref().map_or(Ok(true), |condition| self.holds(condition))?
+            || sweep.exit.as_ref().map_or(Ok(false), |condition| self.jumps(condition))?
+        {
+            return Ok(false);
+        }
+        for [target, value] in &sweep.assignments {
+            let outcome = self.assign(target, value);
+            self.handle(outcome)?;
+        }
+        Ok(true)
     }
 
     fn repeat(
         &mut self,
         header: &[Expr; 3],
         most: usize,
-        body: impl Fn(&mut Self) -> Outcome<()>,
+        body: impl Fn(&mut Self) -> Outcome<bool>,
     ) -> Outcome<()> {
         let (from, by, to) = (self.whole(&header[0])?, self.whole(&header[1])?, self.whole(&header[2])?);
         let counters = (0..).map(|pass| from + pass * by).take(most);
         for counter in counters.take_while(|counter| by > 0 && *counter <= to || by < 0 && *counter >= to) {
             fixed(counter, counter_precision(header))?;
             self.counters.push(counter);
-            body(self)?;
+            let goes_on = body(self);
             self.counters.pop();
+            if !goes_on? {
+                break;
+            }
         }
         Ok(())
     }

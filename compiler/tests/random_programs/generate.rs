@@ -32,11 +32,16 @@ struct Generator {
     variables: Vec<Variable>,
     /// The precisions of the control variables in scope.
     counters: Vec<u32>,
+    labels: usize,
 }
 
 pub fn generate(seed: u64, procedures: usize) -> Program {
-    let mut generator =
-        Generator { random: fastrand::Rng::with_seed(seed), variables: Vec::new(), counters: Vec::new() };
+    let mut generator = Generator {
+        random: fastrand::Rng::with_seed(seed),
+        variables: Vec::new(),
+        counters: Vec::new(),
+        labels: 0,
+    };
     for (number, ty) in TYPES.into_iter().chain(TYPES).enumerate() {
         let initial = Some(generator.value(ty)).filter(|_| number != 9);
         generator.variables.push(Variable {
@@ -46,9 +51,7 @@ pub fn generate(seed: u64, procedures: usize) -> Program {
             is_local: number >= TYPES.len(),
         });
     }
-    let procedures = (0..procedures)
-        .map(|_| Procedure { resumes: generator.random.bool(), body: generator.block(4, 2) })
-        .collect();
+    let procedures = (0..procedures).map(|_| generator.procedure()).collect();
     Program { variables: generator.variables, procedures }
 }
 
@@ -350,9 +353,13 @@ impl Generator {
         }
     }
 
+    fn innermost_counter(&self) -> Expr {
+        plain(Kind::Counter(self.counters.len() - 1), Fixed(31))
+    }
+
     /// An index that is linear in the innermost control variable, and now and then leaves the bounds.
     fn sample(&mut self) -> Expr {
-        let counter = plain(Kind::Counter(self.counters.len() - 1), Fixed(31));
+        let counter = self.innermost_counter();
         let index = match self.random.usize(..8) {
             0 => arithmetic("-", whole(LAST_SAMPLE, 31), counter),
             1 | 2 => arithmetic(self.pick(&["+", "-"]), counter, whole(self.random.i128(1..4), 7)),
@@ -386,18 +393,47 @@ impl Generator {
         let header =
             if self.random.bool() { [low, step, high] } else { [high, monadic_fixed("-", step), low] };
         self.counters.push(31);
-        let mut body = Vec::new();
-        for _ in 0..self.pick(&[1, 1, 2]) {
-            let (value, variable) =
-                (self.sample_arithmetic(2), self.variable(|ty| ty == Float(52)).expect("there are some"));
-            body.push(match self.random.usize(..5) {
-                0 | 1 => [self.sample(), value],
-                2 => [variable, value],
-                _ => [variable.clone(), dyadic(self.pick(&["+", "*", "/"]), variable, value, Float(52))],
-            });
-        }
+        let assignments = (0..self.pick(&[1, 1, 2])).map(|_| self.sweep_assignment()).collect();
+        let [condition, exit] =
+            [(); 2].map(|()| (self.random.usize(..4) == 0).then(|| self.sweep_condition()));
         self.counters.pop();
-        Statement::Sweep(header.into(), body)
+        Statement::Sweep(Sweep { header, condition, exit, assignments }.into())
+    }
+
+    fn sweep_assignment(&mut self) -> [Expr; 2] {
+        let (value, variable) =
+            (self.sample_arithmetic(2), self.variable(|ty| ty == Float(52)).expect("there are some"));
+        match self.random.usize(..7) {
+            0 | 1 => [self.sample(), value],
+            2 => [variable, value],
+            3 | 4 => [variable.clone(), dyadic(self.pick(&["+", "*", "/"]), variable, value, Float(52))],
+            // This variable may be part of an index, too.
+            _ => {
+                let target = self.variable(|ty| matches!(ty, Fixed(7 | 31))).expect("there are some");
+                let factor = self.variable(|ty| matches!(ty, Fixed(..=31))).expect("there are some");
+                let term = arithmetic(self.pick(&["+", "*", "REM"]), self.innermost_counter(), factor);
+                let sum = arithmetic(self.pick(&["+", "-"]), target.clone(), term);
+                [target.clone(), fitted(sum, size(target.ty))]
+            }
+        }
+    }
+
+    fn sweep_condition(&mut self) -> Expr {
+        let order = self.pick(&["==", "/=", "/=", "<", ">="]);
+        match self.random.bool() {
+            true => {
+                dyadic(order, self.innermost_counter(), whole(self.random.i128(0..LAST_SAMPLE), 31), Bit(1))
+            }
+            false => dyadic(order, self.sample(), self.sample_arithmetic(0), Bit(1)),
+        }
+    }
+
+    fn procedure(&mut self) -> Vec<Statement> {
+        let mut body = self.block(4, 2);
+        if self.random.bool() {
+            body.insert(self.pick(&[0, 0, 0, 1, 2]), Statement::On);
+        }
+        body
     }
 
     fn block(&mut self, length: usize, nesting: u32) -> Vec<Statement> {
@@ -405,7 +441,7 @@ impl Generator {
     }
 
     fn statement(&mut self, nesting: u32) -> Statement {
-        match self.random.usize(..6) {
+        match self.random.usize(..10) {
             0 if nesting > 0 => {
                 Statement::If(self.condition(1), self.block(1, nesting - 1), self.block(1, nesting - 1))
             }
@@ -417,7 +453,17 @@ impl Generator {
                 self.counters.pop();
                 Statement::Loop(header.into(), body)
             }
-            2 => self.sweep(),
+            2 | 3 => self.sweep(),
+            4 if nesting > 0 && self.random.bool() => {
+                Statement::Case(self.position(3, 1), (0..3).map(|_| self.block(1, nesting - 1)).collect())
+            }
+            4 if nesting > 0 => {
+                self.labels += 1;
+                let (label, condition, mut passed) =
+                    (self.labels, self.condition(1), self.block(1, nesting - 1));
+                passed.extend((self.counters.is_empty() && self.random.bool()).then_some(Statement::On));
+                Statement::Skip(condition, label, passed)
+            }
             _ => self.assignment(),
         }
     }

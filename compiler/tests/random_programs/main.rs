@@ -24,7 +24,9 @@ fn output_of(builder: &Builder, program: &Program, executable: &Path) -> Vec<Str
     assert_eq!(built.remarks, "");
     // A program that is built for `explore` then makes one run, with no delays.
     let one_run = [("PEARL_EXPLORE_REPLAY", "t"), ("PEARL_EXPLORE_STEPS", "4000000000")];
-    let output = Command::new(executable).arg("--virtual-time").envs(one_run).output().unwrap();
+    // With an end in sight, a loop that never ends meets the compute limit.
+    let output =
+        Command::new(executable).args(["--virtual-time", "--stop-after=1"]).envs(one_run).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let word = |word: &str| match word.parse::<f64>() {
         Ok(value) if word.contains('E') => format!("{:E}", value + 0.0),

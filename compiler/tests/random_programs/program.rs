@@ -65,21 +65,39 @@ pub enum Statement {
     If(Expr, Vec<Statement>, Vec<Statement>),
     /// FROM, BY and TO. It is left after [`MOST_PASSES`].
     Loop(Box<[Expr; 3]>, Vec<Statement>),
-    /// A loop of assignments alone, which is what gets a faster version. Each target is shown afterwards.
-    Sweep(Box<[Expr; 3]>, Vec<[Expr; 2]>),
+    Sweep(Box<Sweep>),
+    /// The branches for 1, 2 and so on; the last is OUT.
+    Case(Expr, Vec<Vec<Statement>>),
+    /// A GOTO passes the statements by if the condition holds. The number is that of its label.
+    Skip(Expr, usize, Vec<Statement>),
+    /// An ON without a reaction. Before one has run, a signal ends the procedure.
+    On,
+}
+
+/// A long loop that only computes, which is what gets fewer polls and a faster version.
+pub struct Sweep {
+    /// FROM, BY and TO.
+    pub header: [Expr; 3],
+    /// That of WHILE.
+    pub condition: Option<Expr>,
+    /// The loop is left by EXIT, at the start of a pass, if this holds.
+    pub exit: Option<Expr>,
+    /// Targets and values.
+    pub assignments: Vec<[Expr; 2]>,
+}
+
+impl Sweep {
+    /// The variables that are shown after the loop.
+    pub fn shown(&self) -> impl Iterator<Item = &Expr> {
+        self.assignments.iter().map(|[target, _]| target).filter(|it| matches!(it.kind, Kind::Variable(..)))
+    }
 }
 
 pub const MOST_PASSES: usize = 4;
 
-pub struct Procedure {
-    /// Whether it has an ON without a reaction; otherwise a signal ends it.
-    pub resumes: bool,
-    pub body: Vec<Statement>,
-}
-
 pub struct Program {
     pub variables: Vec<Variable>,
-    pub procedures: Vec<Procedure>,
+    pub procedures: Vec<Vec<Statement>>,
 }
 
 impl Display for Ty {
@@ -136,16 +154,16 @@ impl Display for Expr {
     }
 }
 
-pub fn shown_after(sweep: &[[Expr; 2]]) -> impl Iterator<Item = &Expr> {
-    sweep.iter().map(|[target, _]| target).filter(|target| matches!(target.kind, Kind::Variable(..)))
+/// The statement that prints `shown`.
+fn printing(shown: &Expr) -> String {
+    format!("{}({shown});", shown.ty.to_string().split('(').next().unwrap_or_default().to_lowercase())
 }
 
 fn write_block(out: &mut String, statements: &[Statement], depth: usize) -> fmt::Result {
     for statement in statements {
         match statement {
             Statement::Assign(target, value, shown) => {
-                let printer = shown.ty.to_string().split('(').next().unwrap_or_default().to_lowercase();
-                writeln!(out, "{target} := {value}; {printer}({shown});")?;
+                writeln!(out, "{target} := {value}; {}", printing(shown))?
             }
             Statement::If(condition, then, otherwise) => {
                 writeln!(out, "IF {condition} THEN")?;
@@ -154,11 +172,35 @@ fn write_block(out: &mut String, statements: &[Statement], depth: usize) -> fmt:
                 write_block(out, otherwise, depth)?;
                 writeln!(out, "FIN;")?;
             }
-            Statement::Sweep(header, body) => {
-                writeln!(out, "FOR i{depth} FROM {} BY {} TO {} REPEAT", header[0], header[1], header[2])?;
-                body.iter().try_for_each(|[target, value]| writeln!(out, "{target} := {value};"))?;
+            Statement::Case(selector, branches) => {
+                writeln!(out, "CASE {selector}")?;
+                for (place, branch) in branches.iter().enumerate() {
+                    writeln!(out, "{}", if place + 1 < branches.len() { "ALT" } else { "OUT" })?;
+                    write_block(out, branch, depth)?;
+                }
+                writeln!(out, "FIN;")?;
+            }
+            Statement::Skip(condition, label, statements) => {
+                writeln!(out, "IF {condition} THEN GOTO l{label}; FIN;")?;
+                write_block(out, statements, depth)?;
+                writeln!(out, "l{label}: ;")?;
+            }
+            Statement::On => writeln!(out, "ON any RST(code);")?,
+            Statement::Sweep(sweep) => {
+                let [from, by, to] = &sweep.header;
+                write!(out, "FOR i{depth} FROM {from} BY {by} TO {to} ")?;
+                sweep.condition.iter().try_for_each(|condition| write!(out, "WHILE {condition} "))?;
+                writeln!(out, "REPEAT")?;
+                sweep
+                    .exit
+                    .iter()
+                    .try_for_each(|condition| writeln!(out, "IF {condition} THEN EXIT; FIN;"))?;
+                sweep
+                    .assignments
+                    .iter()
+                    .try_for_each(|[target, value]| writeln!(out, "{target} := {value};"))?;
                 writeln!(out, "END;")?;
-                shown_after(body).try_for_each(|target| writeln!(out, "float({target});"))?;
+                sweep.shown().try_for_each(|target| writeln!(out, "{}", printing(target)))?;
             }
             Statement::Loop(header, body) => {
                 writeln!(
@@ -204,8 +246,7 @@ impl Program {
                 "p{number}: PROC(view(,) FIXED IDENT, zs() FLOAT(52) IDENT) GLOBAL;\n{}DCL (n0, n1) FIXED;",
                 self.declarations(true)
             )?;
-            out += if procedure.resumes { "ON any RST(code);\n" } else { "" };
-            write_block(&mut out, &procedure.body, 0)?;
+            write_block(&mut out, procedure, 0)?;
             out += "END;\n";
         }
         out += "main: TASK MAIN; OPEN out; ON any RST(code);\n";
