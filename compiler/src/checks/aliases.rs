@@ -18,7 +18,7 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
             format!("is `{}`, not `{}`", cx.show(target), cx.types.show(&alias.ty))
         } else if given.is_inv() && !alias.is_inv() {
             "is `INV`, which an alias must keep".to_owned()
-        } else if routine.is_none() && !has_fixed_address(cx, target, false) {
+        } else if routine.is_none() && !has_fixed_address(cx, target, true) {
             "must have constant indices and follow no reference at module level".to_owned()
         } else {
             continue;

@@ -120,6 +120,7 @@ fn with_generator<T>(
     let module_aliases = cx.index.specifications().filter(|(_, routine)| routine.is_none());
     let aliases = module_aliases
         .filter_map(|(it, _)| Some((cx.symbols.id_of(it.typed.names.first()?)?, it.alias.as_ref()?)))
+        .filter(|(_, target)| !cx.is_through_reference(target))
         .collect();
     work(&mut Generator {
         cx: &cx,
@@ -143,7 +144,7 @@ struct Generator<'a> {
     types: cpp_types::Definitions,
     /// The PEARL names that inserted C++ may use; `None` in a module without any.
     inserted_names: Option<FxHashSet<String>>,
-    /// An alias at module level is spelt out as its target wherever it is used.
+    /// An alias at module level that follows no reference is spelt out as its target wherever it is used.
     aliases: FxHashMap<SymbolId, &'a Expr>,
     /// The bodies that a jump leaves, and that therefore need a label behind them.
     exited: FxHashSet<NodeId>,

@@ -6,7 +6,7 @@ use super::places::bounds_initializer;
 use super::tables::Start;
 use super::{GENERATED_START, Generator, Part};
 use crate::symbols::{SymbolId, SymbolKind, SymbolTable};
-use crate::syntax::ast::{Declaration, Object};
+use crate::syntax::ast::{Declaration, Expr, Ident, Object};
 use crate::types::Type;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -115,8 +115,12 @@ impl Generator<'_> {
             }
         }
         for declaration in &self.cx.module.problem {
-            if let Declaration::Object(object) = declaration {
-                self.define_object(object, globals);
+            match declaration {
+                Declaration::Object(object) => self.define_object(object, globals),
+                Declaration::Specification(Object { typed, alias: Some(target), .. }) => {
+                    typed.names.iter().for_each(|name| self.define_alias(name, target, globals))
+                }
+                _ => {}
             }
         }
     }
@@ -142,12 +146,29 @@ impl Generator<'_> {
         format!("{storage}{}{};\n", self.signature(id, &self.name(id), &[]), label.unwrap_or_default())
     }
 
-    fn define_object(&mut self, object: &Object, globals: &mut Globals) {
-        let sources = object.init.iter().flatten().filter_map(|value| self.cx.symbols.root(value));
-        globals.start.borrowed += sources
+    /// How many of `values` may read a reference of another module.
+    fn count_borrowed<'e>(&self, values: impl IntoIterator<Item = &'e Expr>) -> usize {
+        let sources = values.into_iter().filter_map(|value| self.cx.symbols.root(value));
+        sources
             .filter(|&id| self.cx.symbols[id].kind == SymbolKind::Import)
             .filter(|&id| self.cx.types.contains_reference(&self.cx.types.of_symbol(id).ty))
-            .count();
+            .count()
+    }
+
+    /// The target is found once, at the start. One that no reference leads to needs no pointer.
+    fn define_alias(&mut self, name: &Ident, target: &Expr, globals: &mut Globals) {
+        let id = self.symbol(name);
+        if !self.cx.is_through_reference(target) {
+            return;
+        }
+        let (declarator, binding) = self.alias_pointer(id, target);
+        globals.define(&declarator, None, None);
+        globals.start.borrowed += self.count_borrowed([target]);
+        globals.start.bindings.push((name.span, binding));
+    }
+
+    fn define_object(&mut self, object: &Object, globals: &mut Globals) {
+        globals.start.borrowed += self.count_borrowed(object.init.iter().flatten());
         for Variable { id, declarator, initializer, steps } in self.variables(object, true) {
             let (ty, mut label) = (&self.cx.types.of_symbol(id).ty, self.link_label_of(id));
             // A module's C++ depends on that module alone, so an array is exported together with its bounds.
@@ -171,7 +192,8 @@ impl Generator<'_> {
     /// module's namespace, so that they can include headers and declare what a C++ source defines.
     fn module_insertions(&mut self, namespace: &str) -> String {
         for &id in &self.cx.symbols[SymbolTable::MODULE_SCOPE].symbols {
-            if matches!(self.cx.symbols[id].kind, SymbolKind::Object | SymbolKind::Import | SymbolKind::Alias)
+            if matches!(self.cx.symbols[id].kind, SymbolKind::Object | SymbolKind::Import)
+                || self.aliases.contains_key(&id)
             {
                 self.offer_to_insertions(id, "static ");
             }

@@ -144,8 +144,16 @@ impl Generator<'_> {
         }
     }
 
-    /// A local alias is a pointer, which for an array with bounds goes to its first element.
     fn local_alias(&mut self, id: SymbolId, target: &Expr) {
+        let (declarator, binding) = self.alias_pointer(id, target);
+        let binding = self.statement_text(binding, true);
+        self.out.line(&format!("{declarator}; {binding}"));
+        self.offer_to_insertions(id, "");
+    }
+
+    /// The declarator of the pointer that stands for an alias, and the step that sets it. For an array with bounds
+    /// it goes to the first element.
+    pub(super) fn alias_pointer(&mut self, id: SymbolId, target: &Expr) -> (String, Code) {
         let (ty, name) = (&self.cx.types.of_symbol(id).ty, self.name(id));
         let (declared, address) = match ty {
             Type::Array(array) if array.bounds.is_none() => (self.cpp_type(ty), self.evaluate(target)),
@@ -155,10 +163,7 @@ impl Generator<'_> {
             ),
             _ => (self.cpp_type(ty) + "*", self.address_of(target)),
         };
-        let assignment =
-            self.statement_text(address.map(Effect::Stable, |it| format!("{name} = {it:#}")), true);
-        self.out.line(&format!("{declared} {name}; {assignment}"));
-        self.offer_to_insertions(id, "");
+        (format!("{declared} {name}"), address.map(Effect::Stable, |it| format!("{name} = {it:#}")))
     }
 }
 
