@@ -192,11 +192,8 @@ private:
                    "/PRLI       lists the tasks\n"
                    "/HELP, /?   shows this help");
         } else if (is("/PRLI")) {
-            for (const TaskState* task : allTasks()) {
-                Text text;
-                describeTask(text, *task);
-                report("%s", text.data());
-            }
+            for (const TaskState* task : allTasks())
+                reportTask(*task);
         } else {
             report("console: unknown command `%.*s`; `/HELP` lists the commands", int(length), command);
         }

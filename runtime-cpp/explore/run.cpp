@@ -20,6 +20,9 @@ constexpr uint32_t pollsPerStep = 100;
 /// In a program whose tasks wait in loops, time passes by itself after so many steps at one moment.
 constexpr uint32_t spinningSteps = 500;
 
+/// A deadlock among some tasks is looked for whenever all wait, and also after so many steps.
+constexpr uint32_t stepsPerDeadlockTest = 128;
+
 /// The action that an interrupt is has its own bit in a set.
 constexpr size_t mostInterrupts = 62;
 
@@ -136,6 +139,8 @@ bool offer() {
     if (run->steps >= run->stepLimit)
         cutShort(Cut::Steps);
     const uint32_t number = ++run->steps;
+    if (number % stepsPerDeadlockTest == 0)
+        endAtDeadlock();
     if (followed < run->plan.count) {
         const Decision decision = run->plan.list[followed];
         if (decision.step != number)
@@ -179,22 +184,11 @@ bool raiseAnyInterrupt() {
     return false;
 }
 
-/// Whether tasks are active, but none can ever run again, however long their schedules go on firing.
-bool areAllStuck() {
-    bool anyActive = false;
-    for (const TaskState* task : allTasks()) {
-        const bool isStuck = task->state == State::Dormant   ? task->start.isEmpty()
-                             : task->state == State::Blocked ? task->wait->needsOtherTask()
-                                                             : task->continuation.isEmpty();
-        if (!isStuck)
-            return false;
-        anyActive = anyActive || task->state != State::Dormant;
-    }
-    return anyActive;
-}
-
 struct Hooks final : Explorer {
-    void beginRuns() override { run = &search(); }
+    void beginRuns() override {
+        learnInfluences();
+        run = &search();
+    }
 
     void start(bool hasScript) override {
         run->hasStarted = true;
@@ -221,6 +215,8 @@ struct Hooks final : Explorer {
     bool passTime() override {
         if (!anySignalUnhandled() && areAllStuck())
             return false;
+        if (!anySignalUnhandled())
+            endAtDeadlock();
         if (offer() || Watch::serveReady())
             return true;
         endStretch();
@@ -251,7 +247,11 @@ struct Hooks final : Explorer {
 } // namespace
 } // namespace explore
 
-Explorable::Explorable() {
+const Explorable* Explorable::newest;
+
+Explorable::Explorable(const Influence* rows, size_t rowCount)
+    : older(newest), influences(rows), count(rowCount) {
+    newest = this;
     static explore::Hooks hooks;
     explorer = &hooks;
 }

@@ -9,8 +9,6 @@
 namespace pearlrt {
 namespace {
 
-constexpr uint64_t second = 1000000, minute = 60 * second, hour = 60 * minute;
-
 /// Reads a field, without the blanks around it.
 class Scanner {
 public:
@@ -195,7 +193,7 @@ SignalNumber scanClock(Scanner scanner, const Value& value) {
     const uint64_t fraction = scanner.accept('.') ? scanner.fraction() : 0;
     if (!scanner.atEnd() || minutes >= 60 || seconds >= 60)
         return sig::ClockValueSignal;
-    storeLowBytes(value, (hours * hour + minutes * minute + seconds * second + fraction) % (24 * hour), 8);
+    storeLowBytes(value, (hours * hour + minutes * minute + seconds * second + fraction) % day, 8);
     return 0;
 }
 

@@ -11,9 +11,6 @@ namespace {
 
 __extension__ using Wide = unsigned __int128;
 
-constexpr uint64_t microsecondsPerSecond = 1000000;
-constexpr uint64_t secondsPerDay = 86400;
-
 template <uint64_t base, int count>
 struct Powers {
     uint64_t of[count] = {1};
@@ -26,13 +23,6 @@ struct Powers {
 
 constexpr Powers<5, 28> powersOfFive;
 constexpr Powers<10, 20> powersOfTen;
-
-template <class Number>
-Number load(const void* address) {
-    Number number;
-    memcpy(&number, address, sizeof number);
-    return number;
-}
 
 /// A finite number: `mantissa` times two to the `exponent`.
 struct Binary {
@@ -270,11 +260,11 @@ uint64_t roundTime(uint64_t microseconds, int64_t decimals) {
 
 SignalNumber formatT(const Format& format, const Value& value, RightAligned field) {
     const uint64_t exact = load<uint64_t>(value.address);
-    if (exact >= secondsPerDay * microsecondsPerSecond)
+    if (exact >= day)
         return sig::ClockValueSignal;
     const uint64_t time = roundTime(exact, format.decimals);
-    const uint64_t seconds = time / microsecondsPerSecond % secondsPerDay;
-    field.addFraction(time % microsecondsPerSecond, format.decimals);
+    const uint64_t seconds = time % day / second;
+    field.addFraction(time % second, format.decimals);
     field.addInteger(seconds % 60, 2);
     field.add(':');
     field.addInteger(seconds / 60 % 60, 2);
@@ -286,13 +276,13 @@ SignalNumber formatT(const Format& format, const Value& value, RightAligned fiel
 SignalNumber formatD(const Format& format, const Value& value, RightAligned field) {
     const int64_t exact = load<int64_t>(value.address);
     const uint64_t time = roundTime(exact < 0 ? 0 - uint64_t(exact) : uint64_t(exact), format.decimals);
-    const uint64_t seconds = time / microsecondsPerSecond;
+    const uint64_t seconds = time / second;
     const int64_t room = format.width - (format.decimals > 0 ? format.decimals + 1 : 0);
     const bool showsHours = room >= 20, showsMinutes = room >= 13;
     if ((!showsHours && seconds >= 3600) || (!showsMinutes && seconds >= 60))
         return sig::DurationValueSignal;
     field.addWord(" SEC");
-    field.addFraction(time % microsecondsPerSecond, format.decimals);
+    field.addFraction(time % second, format.decimals);
     field.addInteger(seconds % 60, showsMinutes ? 2 : 1);
     if (showsMinutes) {
         field.addWord(" MIN ");
@@ -320,92 +310,7 @@ void formatA(const Format& format, const Value& value, char* field) {
         memset(field + length, ' ', width - length);
 }
 
-Format listFormat(const Value& value) {
-    const int64_t length = int64_t(value.length);
-    switch (value.kind) {
-    case Kind::Fixed:
-        return {Op::F, length * 100 / 332 + 2, 0, 1};
-    case Kind::Float:
-        return length <= 23 ? Format{Op::E, 9, 2, 3} : Format{Op::E, 18, 11, 12};
-    case Kind::Bit:
-        return {Op::B1, length, 0, 1};
-    case Kind::Clock:
-        return {Op::T, 8, 0, 1};
-    case Kind::Duration:
-        return {Op::D, 20, 0, 1};
-    default:
-        return {Op::A, length, 0, 1};
-    }
-}
-
 } // namespace
-
-int64_t loadFixed(const Value& value) {
-    if (value.length > 15)
-        return value.length > 31 ? load<int64_t>(value.address) : load<int32_t>(value.address);
-    return value.length > 7 ? load<int16_t>(value.address) : load<int8_t>(value.address);
-}
-
-double loadFloat(const Value& value) {
-    return value.length <= 23 ? double(load<float>(value.address)) : load<double>(value.address);
-}
-
-uint64_t loadBits(const Value& value) {
-    const uint64_t bits = value.length > 32   ? load<uint64_t>(value.address)
-                          : value.length > 16 ? uint64_t(load<uint32_t>(value.address)) << 32
-                          : value.length > 8  ? uint64_t(load<uint16_t>(value.address)) << 48
-                                              : uint64_t(load<uint8_t>(value.address)) << 56;
-    return bits & ~uint64_t(0) << (64 - value.length);
-}
-
-const char* nameOf(Op op) {
-    const char* const names[] = {"F", "E", "E3", "A", "B", "B2", "B3", "B4", "T", "D", "LIST"};
-    return names[int(op)];
-}
-
-const char* nameOf(Kind kind) {
-    const char* const names[] = {"FIXED", "FLOAT", "BIT", "CHAR", "CLOCK", "DURATION"};
-    return names[int(kind)];
-}
-
-SignalNumber resolveFormat(const Entry& entry, const Value& value, bool forInput, Format& format) {
-    if (entry.op == Op::List) {
-        format = listFormat(value);
-        return 0;
-    }
-    const int64_t width = entry.given > 0 ? entry.operands[0].value : 1;
-    const int64_t decimals = entry.given > 1 ? entry.operands[1].value : 0;
-    const bool usable = width >= 1 && width <= widestField && decimals >= 0 && decimals <= widestField;
-    format = {entry.op, width, decimals,
-              entry.given > 2 ? entry.operands[2].value
-              : usable        ? decimals + 1
-                              : 0};
-    const bool isNumber = value.kind == Kind::Fixed || value.kind == Kind::Float;
-    const auto verdict = [usable](bool suits, bool valid, SignalNumber badFormat) {
-        return !suits ? sig::DationDatatypeSignal : usable && valid ? 0 : badFormat;
-    };
-    switch (entry.op) {
-    case Op::F:
-        return verdict(isNumber, decimals < width, sig::FixedFormatSignal);
-    case Op::E:
-    case Op::E3:
-        return verdict(isNumber, format.significant > decimals && format.significant <= widestField,
-                       sig::ExpFormatSignal);
-    case Op::A:
-        if (entry.given == 0)
-            format.width = int64_t(value.length);
-        return verdict(value.kind == Kind::Char, true, sig::CharacterFormatSignal);
-    case Op::T:
-        return verdict(value.kind == Kind::Clock, true, sig::ClockFormatSignal);
-    case Op::D:
-        return verdict(value.kind == Kind::Duration, forInput ? width >= 4 : usable && width > decimals + 4,
-                       sig::DurationFormatSignal);
-    default:
-        if (entry.given == 0)
-            format.width = (int64_t(value.length) + bitsPerDigit(entry.op) - 1) / bitsPerDigit(entry.op);
-        return verdict(value.kind == Kind::Bit, true, sig::BitFormatSignal);
-    }
-}
 
 SignalNumber formatField(const Format& format, const Value& value, char* field) {
     switch (format.op) {

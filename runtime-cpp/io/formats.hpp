@@ -3,6 +3,7 @@
 
 #include <pearl/io.hpp>
 #include <pearl/signals.hpp>
+#include <string.h>
 
 namespace pearlrt {
 
@@ -40,11 +41,32 @@ const char* nameOf(Op op);
 /// The keyword of a simple type.
 const char* nameOf(Kind kind);
 
-int64_t loadFixed(const Value& value);
-double loadFloat(const Value& value);
+/// The number at an address that need not be aligned.
+template <class Number>
+Number load(const void* address) {
+    Number number;
+    memcpy(&number, address, sizeof number);
+    return number;
+}
+
+inline int64_t loadFixed(const Value& value) {
+    if (value.length > 15)
+        return value.length > 31 ? load<int64_t>(value.address) : load<int32_t>(value.address);
+    return value.length > 7 ? load<int16_t>(value.address) : load<int8_t>(value.address);
+}
+
+inline double loadFloat(const Value& value) {
+    return value.length <= 23 ? double(load<float>(value.address)) : load<double>(value.address);
+}
 
 /// The bits of a BIT, left-aligned in 64.
-uint64_t loadBits(const Value& value);
+inline uint64_t loadBits(const Value& value) {
+    const uint64_t bits = value.length > 32   ? load<uint64_t>(value.address)
+                          : value.length > 16 ? uint64_t(load<uint32_t>(value.address)) << 32
+                          : value.length > 8  ? uint64_t(load<uint16_t>(value.address)) << 48
+                                              : uint64_t(load<uint8_t>(value.address)) << 56;
+    return bits & ~uint64_t(0) << (64 - value.length);
+}
 
 /// The number of bits that one digit of a B format stands for.
 constexpr int bitsPerDigit(Op op) { return int(op) - int(Op::B1) + 1; }

@@ -3,7 +3,6 @@
 #include "../kernel/signals.hpp"
 #include "formats.hpp"
 
-#include <pearl/values/times.hpp>
 #include <string.h>
 
 namespace pearlrt {
@@ -18,7 +17,7 @@ void unpackChecked(const Type& type, char* packed, char* variable) {
     }
     const bool isClock = type.kind == Kind::Clock;
     const long long value = loadFixed({Kind::Fixed, isClock ? 63 : type.length, packed});
-    if (isClock && (value < 0 || value >= wholeDay))
+    if (isClock && (value < 0 || value >= day))
         induceHere(sig::ClockValueSignal, "%lld microseconds are no time of day", value);
     if (!isClock && value >> type.length != value >> 63)
         induceHere(sig::FixedRangeSignal, "%lld lies outside FIXED(%u)", value, type.length);

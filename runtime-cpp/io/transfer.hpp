@@ -69,4 +69,26 @@ private:
     size_t recordSize = 0;
 };
 
+inline int64_t atMost(Distance value, int64_t most) { return value < most ? int64_t(value) : most; }
+
+inline void Transfer::requireDirection() const {
+    dation.requireDirection(input,
+                            dation.has(is::Alphic) ? sig::DationNotSupportedSignal : sig::DationParamSignal);
+}
+
+/// Advances the position by `count` elements. Calls `part(done, size)` to transfer each run of them,
+/// of which there are several only if a CYCLIC dation wraps.
+template <class Part>
+void Transfer::pass(int64_t count, Part part) {
+    position.requireRoom(count);
+    for (int64_t done = 0; done < count;) {
+        if (position.index == position.limit)
+            seek(position.index = 0);
+        const int64_t size = atMost(count - done, position.limit - position.index);
+        part(done, size);
+        position.index += size;
+        done += size;
+    }
+}
+
 } // namespace pearlrt

@@ -13,12 +13,6 @@ using Time = int64_t;
 
 using platform::never;
 
-constexpr Duration millisecond = 1000;
-constexpr Duration second = 1000 * millisecond;
-constexpr Duration minute = 60 * second;
-constexpr Duration hour = 60 * minute;
-constexpr Duration day = 24 * hour;
-
 /// Lets the clock stand until `jumpTo` moves it, starting on 2000-01-01 at `timeOfDay`.
 void useVirtualTime(Clock timeOfDay);
 bool isVirtualTime();

@@ -42,9 +42,9 @@ protected:
 };
 
 /// An interrupt (7.7). As it stands, only TRIGGER raises it.
-class InterruptSource : public Device {
+class InterruptSource : public Device, public Link<InterruptSource> {
 public:
-    explicit InterruptSource(const ElementInfo& description) : Device(description) {}
+    explicit InterruptSource(const ElementInfo& description);
 
     /// Serves the schedules that name this interrupt. Does not switch tasks.
     void occur();
@@ -69,11 +69,6 @@ public:
 
 protected:
     ~InterruptSource() = default;
-
-private:
-    static InterruptSource* newest;
-    InterruptSource* const older = enlist(this);
-    static InterruptSource* enlist(InterruptSource* source);
 };
 
 /// Sets up the element, and first its provider, unless that has been done.

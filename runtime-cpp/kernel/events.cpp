@@ -47,9 +47,7 @@ size_t listActiveTasks(const char* heading) {
             continue;
         if (count++ == 0)
             report("%s", heading);
-        Text line;
-        describeTask(line, *task);
-        report("%s", line.data());
+        reportTask(*task);
     }
     return count;
 }
@@ -151,8 +149,19 @@ void serveRealClock() {
     requestAttentionAt(Timer::nextDue() < nextLook ? Timer::nextDue() : nextLook);
 }
 
+/// Whether some task is active or can still be started. The search begins at the one that it found last.
+bool anyTaskRemains() {
+    static size_t place;
+    const TaskTable& all = allTasks();
+    for (size_t left = all.count; left; --left, place = (place + 1) % all.count)
+        if (all.tasks[place]->state != State::Dormant || all.tasks[place]->start.canFire())
+            return true;
+    return false;
+}
+
 bool canAnythingHappen() {
-    return Timer::anyEssential() || Watch::any(Urgency::Internal) || InterruptSource::anyAwaited();
+    return anyTaskRemains() &&
+           (Timer::anyEssential() || Watch::any(Urgency::Internal) || InterruptSource::anyAwaited());
 }
 
 } // namespace

@@ -279,6 +279,12 @@ void describeTask(Text& text, const TaskState& task) {
         text.add("; a start is pending");
 }
 
+void reportTask(const TaskState& task) {
+    Text line;
+    describeTask(line, task);
+    report("%s", line.data());
+}
+
 void detail::attend(Site site) {
     if (isInTask()) {
         current->site = site;

@@ -35,6 +35,9 @@ public:
     void describe(Text& text) const;
     bool isEmpty() const { return !isRunning() && !isListed(); }
 
+    /// Whether it can fire without the help of a task.
+    bool canFire() const;
+
     TaskState& task;
     Purpose purpose;
     Plan plan;
@@ -59,8 +62,8 @@ public:
     /// Completes "waits for".
     virtual void describe(Text& text) const = 0;
 
-    /// Whether only another task can end the wait.
-    virtual bool needsOtherTask() const { return false; }
+    /// One of the SEMAs or BOLTs that it is for; null behind the last.
+    virtual const void* awaitedObject(size_t /*index*/) const { return nullptr; }
 
 protected:
     ~Wait() = default;
@@ -176,6 +179,9 @@ void chargeSlice(Duration used);
 
 /// Adds a line on a task: its position, its state and what it waits for.
 void describeTask(Text& text, const TaskState& task);
+
+/// Writes that line to stderr.
+void reportTask(const TaskState& task);
 
 /// Tells whether a signal has ended some task.
 bool anySignalUnhandled();

@@ -1,16 +1,12 @@
 // The statements on tasks and interrupts, and the schedules that they set (7.3, 7.4, 7.7).
 
 #include "device.hpp"
-#include "events.hpp"
 #include "trace.hpp"
 
 namespace pearlrt {
 namespace {
 
 constexpr unsigned timed = Plan::At | Plan::After | Plan::When | Plan::All;
-
-List<Device> devices;
-InterruptSource* signalClaims[32];
 
 InterruptSource& sourceOf(Interrupt& interrupt) { return static_cast<InterruptSource&>(*interrupt.device); }
 
@@ -131,6 +127,11 @@ void Schedule::fire(Time time) {
         start(next);
 }
 
+bool Schedule::canFire() const {
+    return isRunning() ||
+           (isListed() && sourceOf(*plan.interrupt).external && sourceOf(*plan.interrupt).enabled);
+}
+
 void Schedule::describe(Text& text) const {
     if (isEmpty())
         return;
@@ -233,75 +234,6 @@ void trigger(Interrupt& interrupt, Site site) {
         trace::note(*current, "tasking", site, "triggers `%s`", sourceOf(interrupt).name());
     sourceOf(interrupt).occur();
     finishStatement(site);
-}
-
-Device::Device(const ElementInfo& description) : info(description) { devices.add(*this); }
-
-const List<Device>& Device::all() { return devices; }
-
-void Device::finishAll(int& exitStatus) {
-    for (Device& device : devices)
-        device.finish(exitStatus);
-}
-
-void Device::refuse(const char* format, ...) {
-    Text cause;
-    va_list arguments;
-    va_start(arguments, format);
-    cause.addList(format, arguments);
-    va_end(arguments);
-    unlist();
-    fail(status::SetUpFailed, "%s: cannot set up `%s`: %s", info.site, name(), cause.data());
-}
-
-void setUp(Element& element) {
-    if (element.device)
-        return;
-    if (element.info->provider)
-        setUp(*element.info->provider);
-    element.device = element.info->factory(*element.info);
-}
-
-InterruptSource* InterruptSource::newest;
-
-InterruptSource* InterruptSource::enlist(InterruptSource* source) {
-    InterruptSource* const before = newest;
-    newest = source;
-    return before;
-}
-
-void InterruptSource::occur() {
-    if (logLevels != 0)
-        log(Level::Debugging, "interrupt %s occurs%s", name(), enabled ? "" : ", but is disabled");
-    if (trace::isOn)
-        trace::noteInterrupt(name(), isAwaited());
-    if (!enabled)
-        return;
-    const Time time = currentTime();
-    for (Schedule& schedule : continuations)
-        schedule.interrupted(time);
-    for (Schedule& schedule : starts)
-        schedule.interrupted(time);
-}
-
-void InterruptSource::claimSignal(int signalNumber) {
-    external = true;
-    signalClaims[signalNumber] = this;
-    platform::catchSignal(signalNumber, false);
-}
-
-bool InterruptSource::deliverSignal(int signalNumber) {
-    InterruptSource* const source = signalClaims[signalNumber];
-    if (source)
-        source->occur();
-    return source != nullptr;
-}
-
-bool InterruptSource::anyAwaited() {
-    for (const InterruptSource* source = newest; source; source = source->older)
-        if (source->external && source->isAwaited())
-            return true;
-    return false;
 }
 
 } // namespace pearlrt

@@ -74,10 +74,4 @@ void awaitWakeUp(TaskQueue& queue, const char* what, const char* name);
 
 void wakeAll(TaskQueue& queue);
 
-/// Makes the names of a module's SEMAs and BOLTs known to listings.
-void addNames(const Module& firstModule);
-
-/// Keeps all SEMAs and BOLTs off their inline paths, of which the trace would learn nothing.
-void traceSynchronisation();
-
 } // namespace pearlrt

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/futex.h>
+#include <pearl/base.hpp>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -13,8 +14,6 @@
 
 namespace pearlrt::platform {
 namespace {
-
-constexpr int64_t second = 1000000;
 
 void (*notifyKernel)();
 void (*crashHandler)(int, const void*);
@@ -34,7 +33,8 @@ timespec toTimespec(int64_t time) { return {time_t(time / second), long(time % s
 void setAction(int number, void (*handler)(int)) {
     struct sigaction action = {};
     action.sa_handler = handler;
-    action.sa_flags = SA_RESTART;
+    // On the stack of whichever task runs, the frame of a signal would in time cost each task a page or more.
+    action.sa_flags = SA_RESTART | SA_ONSTACK;
     sigaction(number, &action, nullptr);
     sigset_t only;
     sigemptyset(&only);

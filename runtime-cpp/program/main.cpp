@@ -4,8 +4,8 @@
 #include "../io/channel.hpp"
 #include "../kernel/events.hpp"
 #include "../kernel/explorer.hpp"
+#include "../kernel/synchronisation.hpp"
 #include "../kernel/trace.hpp"
-#include "../kernel/waiting.hpp"
 #include "options.hpp"
 
 #include <errno.h>
@@ -104,7 +104,7 @@ void startMainTasks() {
     const Options options = parseOptions(arguments);
     startClock();
     if (firstModule)
-        addNames(*firstModule);
+        learnObjectNames(*firstModule);
     createTasks();
     readSettings();
     if (explorer)

@@ -4,6 +4,7 @@ use super::code::{Code, Effect};
 use super::cpp_types::integer;
 use super::writer::string_literal;
 use super::{Generator, RoutineState};
+use crate::facts::influence;
 use crate::source::Span;
 use crate::syntax::ast::{Direction, Ident, Routine, RoutineKind};
 use crate::system::Parameter;
@@ -51,15 +52,8 @@ impl Generator<'_> {
             ("TaskInfo", "tasks_", tasks),
             ("ObjectName", "names_", names),
         ];
-        let tables = tables.map(|(row_type, name, rows): (_, _, Vec<String>)| {
-            if rows.is_empty() {
-                return "nullptr, 0".to_owned();
-            }
-            self.out.plain(&format!("static const rt::{row_type} {name}[] = {{"));
-            rows.iter().for_each(|row| self.out.plain(&format!("    {{{row}}},")));
-            self.out.plain("};");
-            format!("{name}, {}", rows.len())
-        });
+        let tables =
+            tables.map(|(row_type, name, rows): (_, _, Vec<_>)| self.constant_table(row_type, name, &rows));
         self.out.plain(&format!(
             "static rt::Module module_{{{}, {initialise}, {bind}, {borrowed}}};",
             tables.join(", ")
@@ -67,8 +61,32 @@ impl Generator<'_> {
         self.out.plain("static rt::Registration registration_{module_};");
         self.debug_scripts();
         if self.options.explore {
-            self.out.plain("static rt::Explorable explorable_;");
+            let rows = self.influence_rows();
+            let table = self.constant_table("Influence", "influences_", &rows);
+            self.out.plain(&format!("static rt::Explorable explorable_{{{table}}};"));
         }
+    }
+
+    /// Writes an array of `rows`, and gives its address and length as two arguments.
+    fn constant_table(&mut self, row_type: &str, name: &str, rows: &[String]) -> String {
+        if rows.is_empty() {
+            return "nullptr, 0".to_owned();
+        }
+        self.out.plain(&format!("static const rt::{row_type} {name}[] = {{"));
+        rows.iter().for_each(|row| self.out.plain(&format!("    {{{row}}},")));
+        self.out.plain("};");
+        format!("{name}, {}", rows.len())
+    }
+
+    /// Each task whose influence is known has a row for itself at least.
+    fn influence_rows(&self) -> Vec<String> {
+        let mut rows = Vec::new();
+        for (task, mut objects) in influence::of_tasks(self.cx, &self.facts.calls) {
+            objects.insert(task);
+            let names = objects.into_iter().map(|object| self.object_name(object));
+            rows.extend(names.map(|name| format!("&{}, &{name}, sizeof {name}", self.object_name(task))));
+        }
+        rows
     }
 
     /// Declares the functions that set up this module's devices.

@@ -5,6 +5,7 @@ mod calls;
 mod effort;
 mod escapes;
 mod frequency;
+pub mod influence;
 mod interval;
 mod kernels;
 mod ranges;

@@ -17,6 +17,12 @@ using Clock = int64_t;
 /// Microseconds.
 using Duration = int64_t;
 
+constexpr Duration millisecond = 1000;
+constexpr Duration second = 1000 * millisecond;
+constexpr Duration minute = 60 * second;
+constexpr Duration hour = 60 * minute;
+constexpr Duration day = 24 * hour;
+
 /// The FIXED variable of an RST, or none.
 struct Status {
     void* address;

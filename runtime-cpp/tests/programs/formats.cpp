@@ -187,7 +187,6 @@ void checkBit() {
 }
 
 void checkTimes() {
-    constexpr int64_t day = 86400000000;
     const int64_t decimals = below(9), unit = decimals >= 6 ? 1 : int64_t(std::pow(10, 6 - decimals));
     const auto printed = [=](int64_t time) { return (time + (decimals ? unit / 2 : 0)) / unit * unit; };
 

@@ -182,7 +182,7 @@ Scenario slowBus("slow bus", [](Program& program) {
         sem_init(&busGoesOn, 0, 0);
         busStalls = true;
         activate(reader, here);
-        pause(2 * milliseconds);
+        pause(2 * millisecond);
         terminate(reader, here);
         puts("terminated in mid-transfer");
         activate(reader, here);

@@ -20,7 +20,7 @@ int count;
 void addBeat(Program& program) {
     program.mainTask("beat", 1, [] {
         for (int beat = 0; beat < 5; ++beat)
-            pause(4 * milliseconds);
+            pause(4 * millisecond);
         fputs("beat\n", stderr);
     });
 }
@@ -92,7 +92,7 @@ Scenario pipeInside("pipe inside", [](Program& program) {
     program.dation(in, "in", fifo, textIn);
     program.dation(out, "out", fifo, textOut);
     program.mainTask("reader", 20, [] {
-        pause(1000 * milliseconds);
+        pause(1000 * millisecond);
         open(in);
         signalOf([] {
             while (getLine(in) == std::to_string(count))
@@ -102,7 +102,7 @@ Scenario pipeInside("pipe inside", [](Program& program) {
     });
     program.mainTask("writer", 10, [] {
         open(out);
-        pause(1000 * milliseconds);
+        pause(1000 * millisecond);
         for (int line = 0; line < 20000; ++line)
             putLine(out, std::to_string(line));
         close(out);
@@ -121,7 +121,7 @@ Scenario stuckWriter("stuck writer", [](Program& program) {
     program.mainTask("main", 10, [] {
         open(out);
         activate(worker, here);
-        pause(2000 * milliseconds * !getenv("AT_ONCE"));
+        pause(2000 * millisecond * !getenv("AT_ONCE"));
         terminate(worker, here);
         close(out);
         puts("closed");
@@ -168,6 +168,25 @@ Scenario interrupted("interrupted", [](Program& program) {
         kill(getpid(), SIGINT);
         for (;;)
             poll("test.prl:9");
+    });
+});
+
+Scenario endless("endless", [](Program& program) {
+    program.mainTask("busy", 10, [] {
+        printf("kept\n");
+        for (;;)
+            poll(here);
+    });
+});
+
+/// Leaves continuation schedules behind that nothing is left to profit from.
+Scenario leftOver("left over", [](Program& program) {
+    interrupt = program.element("usr1", makeUnixSignal, {number(16)});
+    program.task(worker, "worker", 5, false, [] {});
+    program.mainTask("main", 10, [] {
+        enable(*interrupt, here);
+        continueTask(worker, Plan().after(hour), here);
+        continueTask(currentTask(), Plan().when(*interrupt), here);
     });
 });
 

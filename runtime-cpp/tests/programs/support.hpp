@@ -20,7 +20,6 @@ Factory makeStdIn, makeStdOut, makeStdError, makeConsole, makeDisc, makePipe, ma
 using namespace pearlrt;
 
 constexpr Site here = "test.prl:1";
-constexpr Duration milliseconds = 1000;
 
 using Entries = std::vector<Entry>;
 constexpr Entry A{Op::A, 0, {}}, SKIP{Op::Skip, 0, {}};

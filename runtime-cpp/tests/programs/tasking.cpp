@@ -6,7 +6,6 @@
 namespace {
 
 constexpr int taskCount = 5, mostSteps = 400;
-constexpr int64_t second = 1000000;
 
 struct Statement {
     std::string verb;

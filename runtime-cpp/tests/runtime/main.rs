@@ -223,6 +223,11 @@ fn a_claimed_signal_is_an_interrupt() {
 }
 
 #[test]
+fn the_continuation_of_a_dormant_task_keeps_no_program_alive() {
+    Run::new(&PROCESS, "left over").finish().is(0, "");
+}
+
+#[test]
 fn each_task_has_its_own_exceptions() {
     Run::new(&PROCESS, "exceptions").finish().is(0, "1102\n1201\n");
 }
@@ -246,4 +251,12 @@ fn settings_are_read_and_checked() {
         .reports(" 9:05:00.000000 I task main starts\n");
     run("UseCores 2\nloglevel 2\n").is(255, "").reports(".pearlrc:2: ");
     run("Cores mian 0\n").is(255, "").reports("no task `mian`");
+}
+
+#[test]
+fn max_cpu_time_ends_a_program_on_either_clock() {
+    for options in [&[][..], &["--virtual-time"]] {
+        let mut run = Run::new(&PROCESS, "endless").with(options).with_file(".pearlrc", "MaxCpuTime 1");
+        run.finish().is(255, "kept\n").reports("`MaxCpuTime`");
+    }
 }

@@ -78,7 +78,7 @@ inline Char<n> padded(Text source, Site site) {
     return string;
 }
 
-/// CAT into `buffer`, which holds the longest string.
+/// CAT into `buffer`, which has room for both.
 Text join(char* buffer, Text left, Text right, Site site);
 
 /// Negative, zero or positive, after padding. Bytes count as signed.

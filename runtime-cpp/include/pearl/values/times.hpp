@@ -5,8 +5,6 @@
 
 namespace pearlrt {
 
-constexpr Duration wholeDay = 86'400'000'000;
-
 namespace fail {
 PEARL_FAILURE durationRange(Site site);
 PEARL_FAILURE durationFrom(double microseconds, Site site);
@@ -58,11 +56,11 @@ PEARL_INLINE float durationRatio(Duration a, Duration b, Site site) {
 
 PEARL_INLINE Clock later(Clock time, Duration distance) {
     const uint64_t sum = uint64_t(time) + uint64_t(distance);
-    if (PEARL_UNLIKELY(sum >= uint64_t(wholeDay)))
-        return (time % wholeDay + distance % wholeDay + 2 * wholeDay) % wholeDay;
+    if (PEARL_UNLIKELY(sum >= uint64_t(day)))
+        return (time % day + distance % day + 2 * day) % day;
     return Clock(sum);
 }
 
-PEARL_INLINE Clock earlier(Clock time, Duration distance) { return later(time, -(distance % wholeDay)); }
+PEARL_INLINE Clock earlier(Clock time, Duration distance) { return later(time, -(distance % day)); }
 
 } // namespace pearlrt
