@@ -116,7 +116,7 @@ fn with_generator<T>(
     work: impl FnOnce(&mut Generator) -> T,
 ) -> T {
     let cx = unit.context();
-    let facts = Facts::compute(&cx, options.optimize);
+    let facts = Facts::compute(&cx, options.optimize, options.explore);
     let module_aliases = cx.index.specifications().filter(|(_, routine)| routine.is_none());
     let aliases = module_aliases
         .filter_map(|(it, _)| Some((cx.symbols.id_of(it.typed.names.first()?)?, it.alias.as_ref()?)))

@@ -6,16 +6,34 @@ use crate::syntax::ast::Routine;
 use crate::types::Type;
 use itertools::Itertools;
 
+/// A function that tests the stack and then passes its arguments on may make room for them before the test.
+const LARGEST_SECOND_COPY: u64 = 4 << 10;
+
 impl Generator<'_> {
     /// `R name(A a, B b)`. Without `parameters` these have no names.
     pub(super) fn signature(&mut self, id: SymbolId, name: &str, parameters: &[SymbolId]) -> String {
+        self.signature_copying(id, name, parameters, u64::MAX)
+    }
+
+    /// The same, but arguments of more than `most_bytes` are taken by reference.
+    fn signature_copying(
+        &mut self,
+        id: SymbolId,
+        name: &str,
+        parameters: &[SymbolId],
+        most_bytes: u64,
+    ) -> String {
         let Type::Proc(procedure) = &self.cx.types.of_symbol(id).ty else { return format!("void {name}()") };
-        let mut declared =
-            procedure.parameters.iter().map(|parameter| self.parameter_type(parameter)).collect_vec();
-        declared
-            .iter_mut()
-            .zip(parameters)
-            .for_each(|(text, parameter)| *text += &format!(" {}", self.name(*parameter)));
+        let mut declared = Vec::new();
+        for (place, parameter) in procedure.parameters.iter().enumerate() {
+            let is_too_large = !parameter.by_ident && self.cx.types.size_of(&parameter.ty) > most_bytes;
+            let name = parameters.get(place).map_or(String::new(), |id| format!(" {}", self.name(*id)));
+            declared.push(format!(
+                "{}{}{name}",
+                self.parameter_type(parameter),
+                if is_too_large { "&" } else { "" }
+            ));
+        }
         format!("{} {name}({})", self.result_type(procedure), declared.join(", "))
     }
 
@@ -35,7 +53,10 @@ impl Generator<'_> {
         let frame = (self.facts.effort.tests_own_frame(id) && !routine.is_task())
             .then(|| format!("{}_frame_", routine.name.text));
         let head = match &frame {
-            Some(frame) => format!("[[gnu::noinline]] static {}", self.signature(id, frame, &parameters)),
+            Some(frame) => format!(
+                "[[gnu::noinline]] static {}",
+                self.signature_copying(id, frame, &parameters, LARGEST_SECOND_COPY)
+            ),
             None => self.signature(id, &name, &parameters),
         };
         self.out.at(routine.name.span);

@@ -4,11 +4,12 @@
 //! of stack, which the runtime keeps in reserve.
 
 use super::calls::{Callee, Calls};
+use super::frames;
 use super::ranges::Ranges;
 use crate::attributes::Context;
 use crate::symbols::SymbolId;
 use crate::syntax::ast::*;
-use crate::types::{LONGEST_STRING, Type};
+use crate::types::Type;
 use crate::visit::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -58,7 +59,7 @@ pub struct Effort {
 }
 
 impl Effort {
-    pub(super) fn estimate(cx: &Context, calls: &Calls, ranges: &Ranges) -> Effort {
+    pub(super) fn estimate(cx: &Context, calls: &Calls, ranges: &Ranges, is_explored: bool) -> Effort {
         let with_handlers: FxHashSet<_> = cx
             .index
             .statements
@@ -79,7 +80,7 @@ impl Effort {
                     has_handlers,
                     state: State::default(),
                 };
-                costs.push((id, estimate.routine(routine)));
+                costs.push((id, estimate.routine(routine, frames::bytes(cx, routine, is_explored))));
             }
             effort.of_routine.extend(costs);
         }
@@ -128,7 +129,9 @@ impl Effort {
 struct State {
     cost: Cost,
     deepest_callee: u64,
-    polls: u64,
+    /// The polls and insertions so far. A loop that holds one is not cut into runs of passes: an inserted `break`
+    /// would end only a run.
+    interruptions: u64,
     loops_around: u32,
     /// The size at the start of the latest statement.
     size_before: u64,
@@ -146,12 +149,12 @@ struct Estimate<'a> {
 }
 
 impl<'a> Estimate<'a> {
-    fn routine(&mut self, routine: &'a Routine) -> Cost {
+    fn routine(&mut self, routine: &'a Routine, frame: u64) -> Cost {
         routine.signature().iter().for_each(|signature| walk_signature(self, signature));
         let declarations_call = self.note_calls(routine.name.id);
         self.visit_body(&routine.body);
-        let Cost { work, stack, size, is_unwieldy, .. } = self.state.cost;
-        let stack = stack + 24 * size + 64 + self.state.deepest_callee;
+        let Cost { work, size, is_unwieldy, .. } = self.state.cost;
+        let stack = frame + 24 * size + 64 + self.state.deepest_callee;
         let is_unwieldy = is_unwieldy || size > LARGEST_ROUTINE;
         Cost {
             work,
@@ -190,7 +193,7 @@ impl<'a> Estimate<'a> {
         self.state.cost.is_unwieldy |= self.state.loops_around > DEEPEST_LOOP;
         walk_statement(self, statement);
         self.state.loops_around -= 1;
-        let (work, polls) = before;
+        let (work, interruptions) = before;
         let pass = self.state.cost.work - work;
         let (counter, by) = (self.ranges.counter(it), self.ranges.or_one(&it.by));
         let passes = self.ranges.most_passes(it);
@@ -198,7 +201,7 @@ impl<'a> Estimate<'a> {
             Some(_) if passes.saturating_mul(pass) <= MOST_WORK => Polling::Never,
             Some(_)
                 if pass <= LIGHT_PASS
-                    && polls == self.state.polls
+                    && interruptions == self.state.interruptions
                     && !by.contains(0)
                     && by.fits(31)
                     && counter.fits(62) =>
@@ -209,14 +212,14 @@ impl<'a> Estimate<'a> {
         };
         match polling {
             Polling::Never => self.state.cost.work = work + passes * pass,
-            _ => self.state.polls += 1,
+            _ => self.state.interruptions += 1,
         }
         self.effort.of_loop.insert(statement.id, polling);
     }
 
-    fn add_bytes(&mut self, bytes: u64) {
-        self.state.cost.stack += bytes;
-        self.state.cost.work += bytes / 16;
+    /// The work of setting or copying a value of this type.
+    fn add_copy(&mut self, ty: &Type) {
+        self.state.cost.work += self.cx.types.size_of(ty) / 16;
     }
 }
 
@@ -229,19 +232,20 @@ impl<'a> Visitor<'a> for Estimate<'a> {
             .map(|id| &self.cx.types.of_symbol(id).ty)
         {
             self.state.cost.size += 2;
-            self.add_bytes(self.cx.types.size_of(ty));
+            self.add_copy(ty);
         }
     }
 
     fn visit_statement(&mut self, statement: &'a Statement) {
-        let before = (self.state.cost.work, self.state.polls);
+        let before = (self.state.cost.work, self.state.interruptions);
         // A jump, or a handler that resumes, can pass a test by.
         self.state.is_tested &= statement.labels.is_empty() && !self.has_handlers;
         if self.note_calls(statement.id) {
             self.effort.tested_statements.insert(statement.id);
             self.state.is_tested = true;
-            self.state.polls += 1;
+            self.state.interruptions += 1;
         }
+        self.state.interruptions += u64::from(matches!(statement.kind, StatementKind::Cpp(_)));
         self.state.cost.size += 2;
         self.state.size_before = self.state.cost.size;
         self.state.cost.work += match statement.kind {
@@ -273,14 +277,11 @@ impl<'a> Visitor<'a> for Estimate<'a> {
     fn visit_expr(&mut self, expr: &'a Expr) {
         self.state.cost.size += 1;
         self.state.cost.work += 1;
-        match self.cx.ty(expr) {
-            // The generator may copy any such value into a temporary.
-            ty @ (Type::Char(_) | Type::Struct(_)) => self.add_bytes(self.cx.types.size_of(ty)),
-            Type::AnyChar => self.state.cost.stack += u64::from(LONGEST_STRING),
-            _ => {}
+        if let ty @ (Type::Char(_) | Type::Struct(_)) = self.cx.ty(expr) {
+            self.add_copy(ty);
         }
         if let Some(ty @ Type::Char(_)) = self.cx.types.receiver(expr) {
-            self.add_bytes(self.cx.types.size_of(ty));
+            self.add_copy(ty);
         }
         match &expr.kind {
             // Only the part is copied, not the variable that holds it.

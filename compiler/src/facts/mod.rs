@@ -4,6 +4,7 @@
 mod calls;
 mod effort;
 mod escapes;
+mod frames;
 mod frequency;
 pub mod influence;
 mod interval;
@@ -34,14 +35,14 @@ pub struct Facts {
 
 impl Facts {
     /// Without `proves_ranges` nothing is known about any value but a constant, so every check stays.
-    pub fn compute(cx: &Context, proves_ranges: bool) -> Facts {
+    pub fn compute(cx: &Context, proves_ranges: bool, is_explored: bool) -> Facts {
         let escaping = escapes::find(cx);
         let calls = Calls::find(cx);
         let ranges = match proves_ranges {
             true => Ranges::compute(cx, &variables::Variables::solve(cx, &escaping, &calls)),
             false => Ranges::of_constants(cx),
         };
-        let effort = Effort::estimate(cx, &calls, &ranges);
+        let effort = Effort::estimate(cx, &calls, &ranges, is_explored);
         let frequency = Frequency::bound(cx, &calls, &ranges, &effort);
         Facts { escaping, ranges, calls, effort, frequency }
     }
