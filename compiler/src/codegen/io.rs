@@ -78,20 +78,22 @@ impl Generator<'_> {
         })
     }
 
-    /// The table of the items' `rows`, after which something with the effect `later` is evaluated. An array or
-    /// slice for output is copied if a later call could change it.
-    fn item_table(&mut self, transfer: &Transfer, rows: Vec<Code>, mut later: Effect) -> Code {
-        let mut kept = Vec::with_capacity(rows.len());
+    /// The table of the items' `rows`, after which something with the effect `behind` is evaluated. An output item
+    /// that is only an address is copied if a later call could change it.
+    fn item_table(&mut self, transfer: &Transfer, rows: Vec<Code>, behind: Effect) -> Code {
+        let (mut kept, mut later) = (Vec::with_capacity(rows.len()), behind);
         for (item, row) in transfer.items.iter().zip(rows).rev() {
             let is_array =
                 matches!(item.kind, ExprKind::Slice { .. }) || matches!(self.cx.ty(item), Type::Array(_));
             let is_at_risk = is_array && later == Effect::Calls && !transfer.operation.is_input();
             later = later.max(row.total_effect());
-            kept.push(if is_at_risk {
-                let row = row.map(Effect::Reads, |it| format!("{it:#}"));
-                self.bind("const rt::ItemCopy", row).part(Form::Value, |it| format!("{it}.item"))
-            } else {
-                row
+            kept.push(match row.form {
+                Form::Text if behind == Effect::Calls => self.snapshot(row),
+                _ if is_at_risk => {
+                    let row = row.map(Effect::Reads, |it| format!("{it:#}"));
+                    self.bind("const rt::ItemCopy", row).part(Form::Value, |it| format!("{it}.item"))
+                }
+                _ => row,
             });
         }
         kept.reverse();
