@@ -31,6 +31,7 @@ pub mod lsp;
 
 // The edge: files, processes and commands.
 pub mod cli;
+mod diff;
 pub mod driver;
 pub mod explore;
 pub mod timeline;

@@ -107,7 +107,8 @@ fn the_result_is_stable_and_independent_of_the_old_blanks() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut count = 0;
     for path in
-        smallpearl::verify::files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../testsuite")).unwrap()
+        smallpearl::driver::pearl_files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../testsuite"))
+            .unwrap()
     {
         let once = match try_format(&path, &std::fs::read(&path).unwrap()) {
             Err(Refusal::Syntax(..)) => continue,

@@ -5,6 +5,7 @@
 
 use itertools::Itertools;
 use smallpearl::driver::Settings;
+use smallpearl::source::SourceMap;
 use smallpearl::verify::Harness;
 use smallpearl_runtime::signals::SIGNALS;
 use std::fs;
@@ -57,6 +58,19 @@ fn the_examples_do_what_the_manual_says() {
         }
     }
     assert!(failures.is_empty() && examples > 30, "{examples} examples\n{}", failures.join("\n\n"));
+}
+
+#[test]
+fn the_programs_of_the_tutorial_are_formatted() {
+    let programs = blocks(&root().join("docs/tutorial.md")).into_iter().filter(|(kind, _)| kind == "pearl");
+    let programs = programs.map(|(_, text)| text).collect_vec();
+    assert!(!programs.is_empty());
+    for text in programs {
+        let mut sources = SourceMap::default();
+        let file = sources.add("example.prl".into(), text.clone().into());
+        let formatted = smallpearl::formatter::format(sources.file(file), &Default::default()).ok();
+        assert_eq!(formatted.map(|it| String::from_utf8(it).unwrap()), Some(text));
+    }
 }
 
 fn check_generated(page: &str, name: &str, wanted: &str) {

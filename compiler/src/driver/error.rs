@@ -14,10 +14,10 @@ pub enum Error {
     /// The C++ compiler or the linker has refused what the user wrote.
     #[error("{text}\n{}", output.trim_end())]
     Rejected { text: String, output: String },
-    /// The C++ compiler has refused what smallpearl wrote.
+    /// smallpearl is at fault, as when the C++ compiler refuses what it wrote.
     #[error(
-        "{text}\n{}\nhelp: this is a bug in smallpearl, not in your program; please report it with the source",
-        output.trim_end()
+        "{}\nhelp: this is a bug in smallpearl, not in your program; please report it with the source",
+        format!("{text}\n{output}").trim_end()
     )]
     Bug { text: String, output: String },
 }

@@ -1,11 +1,12 @@
-//! The kinds of files that a command line may name.
+//! The files that a command line names.
 
 use super::{Error, Result};
 use crate::codegen::GENERATED_START;
 use crate::syntax::FileReader;
 use object::Object;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
 
 /// What a file holds, by its extension in either case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +29,41 @@ impl InputKind {
             _ => InputKind::Pearl,
         }
     }
+}
+
+/// Whether the name ends in `.prl`, in either case.
+pub fn has_pearl_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("prl"))
+}
+
+/// The `.prl` files in and below `path`, in the order of their names.
+pub fn pearl_files_in(path: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) if entry.depth() == 0 || has_pearl_extension(entry.path()) => {
+                files.push(entry.into_path())
+            }
+            Ok(_) => {}
+            Err(error) => {
+                let place = error.path().unwrap_or(path).to_owned();
+                // A link in a circle leads to files that are found anyway. A broken link fails as a test.
+                if error.depth() > 0
+                    && place.is_symlink()
+                    && (error.loop_ancestor().is_some() || !place.exists())
+                {
+                    files.extend(has_pearl_extension(&place).then_some(place));
+                } else {
+                    return Err(error.into_io_error().map_or_else(
+                        || Error::plain(format!("cannot read `{}`", place.display())),
+                        Error::io("read", &place),
+                    ));
+                }
+            }
+        }
+    }
+    Ok(files)
 }
 
 /// Refuses a file whose name says that it is no PEARL source.

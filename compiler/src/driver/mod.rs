@@ -22,7 +22,9 @@ pub use builder::{Builder, Built};
 pub use cache::{Cache, Usage};
 pub use dependencies::write_dependencies;
 pub use error::{Error, Result};
-pub use input::{InputKind, is_written_by_hand, read_source, require_pearl};
+pub use input::{
+    InputKind, has_pearl_extension, is_written_by_hand, pearl_files_in, read_source, require_pearl,
+};
 pub use output::{Permissions, check_output, write_output};
 pub use program::Program;
 pub use settings::{Settings, Target};

@@ -1,6 +1,6 @@
 //! Writes the files that the user asks for: whole or not at all, and never over a source.
 
-use super::{Error, Result};
+use super::{Error, Result, has_pearl_extension};
 use std::fs;
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -21,7 +21,7 @@ pub fn check_output<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Path
     let is_output = |input: &Path| input.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
     if output.is_file() && inputs.into_iter().any(is_output) {
         refuse("would overwrite an input")
-    } else if output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("prl")) {
+    } else if has_pearl_extension(output) {
         refuse("has the name of a PEARL source")
     } else if output.is_dir() {
         refuse("is a folder")

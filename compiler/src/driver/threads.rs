@@ -1,5 +1,7 @@
 //! The threads on which the compiler works.
 
+use super::Error;
+use super::error::reason;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread;
@@ -7,11 +9,20 @@ use std::thread;
 /// The stack that the passes need for the deepest program within the limits. Only what is used takes memory.
 pub const STACK_BYTES: usize = 512 << 20;
 
-/// Runs `work` on a thread with a stack of [`STACK_BYTES`].
+/// Runs `work` on a thread with a stack of [`STACK_BYTES`]. Ends the process if the system refuses that.
 pub fn with_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    thread::scope(|scope| {
-        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        thread.expect("the system refuses a thread").join().unwrap_or_else(|panic| resume_unwind(panic))
+    thread::scope(|scope| match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
+        Err(error) => {
+            let text =
+                format!("cannot start a thread with {} MiB of stack: {}", STACK_BYTES >> 20, reason(&error));
+            let error = Error::new(
+                text,
+                "raise the limits on address space (`ulimit -v`) and processes (`ulimit -u`)",
+            );
+            eprintln!("error: {error}");
+            std::process::exit(error.status().into())
+        }
     })
 }
 

@@ -1,12 +1,13 @@
 //! What a search has covered.
 
+use crate::wording::count;
 use serde::Deserialize;
 use std::fmt;
 
 /// The result of a search, as the runtime writes it.
 #[derive(Debug, Deserialize)]
 pub struct Coverage {
-    pub runs: u64,
+    runs: u64,
     random_runs: u64,
     microseconds: u64,
     /// Every timing with at most so many delays and interrupts has been tried.
@@ -23,14 +24,10 @@ pub struct Coverage {
     pub(super) plan: Option<String>,
 }
 
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 impl Coverage {
     /// Such as `120 runs in 0.03 s`.
     pub fn effort(&self) -> String {
-        format!("{} in {:.2} s", counted(self.runs, "run"), self.microseconds as f64 / 1e6)
+        format!("{} in {:.2} s", count(self.runs, "run"), self.microseconds as f64 / 1e6)
     }
 }
 
@@ -45,7 +42,7 @@ impl fmt::Display for Coverage {
         } else {
             match self.complete_depth {
                 0 => write!(f, "tried some of the timings with one delay")?,
-                depth => write!(f, "tried every timing with up to {}", counted(depth, "delay"))?,
+                depth => write!(f, "tried every timing with up to {}", count(depth, "delay"))?,
             }
             writeln!(f, ", and {} at random; others may fail", self.random_runs)?;
         }
@@ -60,8 +57,8 @@ impl fmt::Display for Coverage {
             (self.cut_by_time, "at the end of the simulated time (`--stop-after`)".to_owned()),
             (self.cut_by_outside, "where the program waits for the outside world".to_owned()),
         ];
-        for (count, reason) in cuts.iter().filter(|(count, _)| *count > 0) {
-            writeln!(f, "ended {} {reason}", counted(*count, "run"))?;
+        for (runs, reason) in cuts.iter().filter(|(runs, _)| *runs > 0) {
+            writeln!(f, "ended {} {reason}", count(*runs, "run"))?;
         }
         Ok(())
     }

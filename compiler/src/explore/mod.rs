@@ -6,6 +6,7 @@ mod coverage;
 mod story;
 
 pub use coverage::Coverage;
+pub use story::Ending;
 
 use crate::driver::{Builder, Error, Program, Result};
 use crate::source::characters;
@@ -74,8 +75,15 @@ pub struct Replay {
     pub stderr: String,
 }
 
+/// A run that fails.
+pub struct Fault {
+    /// What repeats it.
+    pub token: String,
+    pub replay: Replay,
+}
+
 impl<'a> Explorer<'a> {
-    /// `executable` is built from `program` with [`Program::is_explored`] set.
+    /// `executable` is built from `program` after [`Program::prepare_for_exploring`].
     pub fn new(
         builder: &'a Builder,
         program: &'a Program,
@@ -96,28 +104,35 @@ impl<'a> Explorer<'a> {
     }
 
     /// Searches until a run fails or the budget is used.
-    pub fn search(&self) -> Result<Coverage> {
+    pub fn search(&self) -> Result<(Coverage, Option<Fault>)> {
         let mut command = self.command(self.builder.command_for(&self.executable)?, None)?;
         let status = self.finish(command.stdout(Stdio::null()))?;
         let result = fs::read(self.path("result.json")).ok().filter(|_| status.success());
         let Some(coverage) = result.and_then(|bytes| serde_json::from_slice::<Coverage>(&bytes).ok()) else {
             return Err(self.refusal(status));
         };
-        match self.token(&coverage) {
-            Some(token) if !coverage.has_started => Err(self.refusal(self.replay(&token)?.status)),
-            Some(token) if coverage.has_hung => Err(Error::new(
+        let Some(plan) = &coverage.plan else { return Ok((coverage, None)) };
+        let token = format!("{}{plan}", self.fingerprint());
+        if coverage.has_started && coverage.has_hung {
+            return Err(Error::new(
                 "a run hangs, most likely in inserted C++",
                 format!("see where with `--replay {token} --gdb`"),
-            )),
-            _ => Ok(coverage),
+            ));
         }
+        let replay = self.replay(&token)?;
+        if !coverage.has_started {
+            return Err(self.refusal(replay.status));
+        }
+        if replay.status.success() {
+            return Err(Error::new(
+                format!("a run has failed, but its token `{token}` does not repeat that"),
+                "look for inserted C++ that does not do the same each time",
+            ));
+        }
+        Ok((coverage, Some(Fault { token, replay })))
     }
 
-    /// What replays the failing run, if there is one.
-    pub fn token(&self, coverage: &Coverage) -> Option<String> {
-        coverage.plan.as_ref().map(|plan| format!("{}{plan}", self.fingerprint()))
-    }
-
+    /// Repeats the run that `token` names.
     pub fn replay(&self, token: &str) -> Result<Replay> {
         let mut command = self.command(self.builder.command_for(&self.executable)?, Some(token))?;
         let status = self.finish(command.args(["--trace", "trace.json"]).stdout(self.create("stdout")?))?;

@@ -5,6 +5,8 @@ use crate::diagnostics::render::printable;
 use crate::source::SourceMap;
 use crate::timeline::{Event, Phase, source_line};
 use itertools::Itertools;
+use std::fmt;
+use std::process::ExitStatus;
 
 /// Of a longer story, only the events near a delay and near the end are told.
 const WHOLE_STORY: usize = 60;
@@ -14,15 +16,37 @@ const BEFORE_THE_END: usize = 20;
 /// The lines of the program's stderr that close the story.
 const LAST_WORDS: usize = 40;
 
+/// How a run has ended.
+#[derive(Clone, Copy)]
+pub enum Ending {
+    /// A task has not handled a PEARL signal.
+    Signal,
+    Standstill,
+    Status(i32),
+    /// The system has ended the process.
+    Crash(ExitStatus),
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Ending::Signal => write!(f, "an unhandled signal"),
+            Ending::Standstill => write!(f, "a standstill"),
+            Ending::Status(status) => write!(f, "exit status {status}"),
+            Ending::Crash(status) => write!(f, "a crash ({status})"),
+        }
+    }
+}
+
 impl Replay {
     /// How the run has ended.
-    pub fn ending(&self) -> String {
+    pub fn ending(&self) -> Ending {
         let has_signal = self.trace.events.iter().any(|it| it.category == "signal");
         match self.status.code() {
-            _ if has_signal => "an unhandled signal".to_owned(),
-            Some(3) if self.stderr.contains("standstill: ") => "a standstill".to_owned(),
-            Some(status) => format!("exit status {status}"),
-            None => format!("a crash ({})", self.status),
+            _ if has_signal => Ending::Signal,
+            Some(3) if self.stderr.contains("standstill: ") => Ending::Standstill,
+            Some(status) => Ending::Status(status),
+            None => Ending::Crash(self.status),
         }
     }
 

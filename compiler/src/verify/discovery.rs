@@ -1,72 +1,58 @@
 //! Finds the tests in files and folders.
 
 use super::document::Document;
-use crate::driver::{Error, Result};
-use crate::syntax::FileReader;
+use crate::driver::{Error, Result, pearl_files_in};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use walkdir::WalkDir;
 
 /// The tests in `paths`, each once and in the order of their names.
 ///
-/// A file that another one names after `with` is only a part of that test, unless it has a `with` line itself.
+/// A file that another one names after `with` is only a part of that test, unless it has a `with` line itself or
+/// states something about a run, which nothing else would check.
 pub fn discover(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
-        let found = files_in(path)?;
+        let found = pearl_files_in(path)?;
         if found.is_empty() {
             let text = format!("`{}` holds no test", path.display());
             return Err(Error::new(text, "a test is a file whose name ends in `.prl`"));
         }
-        files.extend(found.into_iter().map(|file| (identity(&file), companions(&file), file)));
+        files.extend(found.into_iter().map(Candidate::read));
     }
-    let parts: FxHashSet<_> = files.iter().flat_map(|(_, companions, _)| companions.clone()).collect();
+    let parts: FxHashSet<_> = files.iter().flat_map(|it| it.companions.clone()).collect();
     let tests = files
         .into_iter()
-        .filter(|(identity, companions, _)| !companions.is_empty() || !parts.contains(identity));
-    Ok(tests.unique_by(|(identity, ..)| identity.clone()).map(|(.., file)| file).collect())
+        .filter(|it| it.is_run_test || !it.companions.is_empty() || !parts.contains(&it.identity));
+    Ok(tests.unique_by(|it| it.identity.clone()).map(|it| it.path).collect())
 }
 
-/// The `.prl` files in and below `path`, in the order of their names.
-pub fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
-    let is_pearl = |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("prl"));
-    let mut files = Vec::new();
-    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
-        match entry {
-            Ok(entry) if entry.file_type().is_dir() => {}
-            Ok(entry) if entry.depth() == 0 || is_pearl(entry.path()) => files.push(entry.into_path()),
-            Ok(_) => {}
-            Err(error) => {
-                let place = error.path().unwrap_or(path).to_owned();
-                // A link in a circle leads to files that are found anyway. A broken link fails as a test.
-                if error.depth() > 0
-                    && place.is_symlink()
-                    && (error.loop_ancestor().is_some() || !place.exists())
-                {
-                    files.extend(is_pearl(&place).then_some(place));
-                } else {
-                    return Err(error.into_io_error().map_or_else(
-                        || Error::plain(format!("cannot read `{}`", place.display())),
-                        Error::io("read", &place),
-                    ));
-                }
-            }
+/// A file that may be a test.
+struct Candidate {
+    path: PathBuf,
+    identity: PathBuf,
+    /// The files that it names after `with`.
+    companions: Vec<PathBuf>,
+    is_run_test: bool,
+}
+
+impl Candidate {
+    /// If the file cannot be read, its test says so.
+    fn read(path: PathBuf) -> Candidate {
+        let document = Document::read(&path);
+        let names = document.iter().flat_map(Document::companions);
+        Candidate {
+            identity: identity(&path),
+            companions: names.map(|(_, name)| identity(&path.with_file_name(name))).collect(),
+            is_run_test: document.as_ref().is_some_and(|it| it.run_mark().is_some()),
+            path,
         }
     }
-    Ok(files)
 }
 
 fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
-
-/// The files that `path` names after `with`. If it cannot be read, its test says so.
-fn companions(path: &Path) -> Vec<PathBuf> {
-    let raw = path.is_file().then(|| FileReader::default().read(path).ok()).flatten();
-    let document = Document::new(path, raw.unwrap_or_default());
-    document.companions().map(|(_, name)| identity(&path.with_file_name(name))).collect()
 }
 
 /// One of several equal shares of the tests.

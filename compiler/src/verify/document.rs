@@ -1,8 +1,10 @@
 //! A file with its annotations.
 
 use super::annotation::{self, Annotation, Content, Expected, Stream};
+use super::exploration::Exploration;
 use super::failure::Failure;
 use crate::source::{FileId, SourceFile, SourceMap};
+use crate::syntax::FileReader;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
@@ -23,6 +25,12 @@ impl Document {
         let id = sources.add(path.to_owned(), raw.clone());
         let (annotations, malformed) = annotation::read(sources.file(id));
         Self { sources, id, raw, annotations, malformed }
+    }
+
+    /// `None` for what is no regular file, or cannot be read.
+    pub fn read(path: &Path) -> Option<Self> {
+        let raw = path.is_file().then(|| FileReader::default().read(path).ok())??;
+        Some(Document::new(path, raw))
     }
 
     pub fn source(&self) -> &SourceFile {
@@ -61,7 +69,7 @@ impl Document {
     }
 
     /// The first annotation of which `pick` makes something.
-    pub fn find<'a, T>(&'a self, pick: impl Fn(&'a Content) -> Option<T>) -> Option<(&'a Annotation, T)> {
+    fn find<'a, T>(&'a self, pick: impl Fn(&'a Content) -> Option<T>) -> Option<(&'a Annotation, T)> {
         self.annotations.iter().find_map(|it| Some((it, pick(&it.content)?)))
     }
 
@@ -84,6 +92,15 @@ impl Document {
         self.find(|it| if let Content::KnownFailure(reason) = it { Some(reason) } else { None })
     }
 
+    pub fn run_options(&self) -> &[String] {
+        let found = self.find(|it| if let Content::Run(options) = it { Some(options) } else { None });
+        found.map_or(&[], |(_, options)| options)
+    }
+
+    pub fn exploration(&self) -> Option<&Exploration> {
+        self.find(|it| if let Content::Explore(it) = it { Some(&**it) } else { None }).map(|(_, it)| it)
+    }
+
     /// The first annotation that makes this a run test.
     pub fn run_mark(&self) -> Option<&Annotation> {
         let is_about_run = |it: &&Annotation| {
@@ -97,8 +114,7 @@ impl Document {
 
     /// Whether the program runs once by itself, which `explore` and its input alone do not ask for.
     pub fn has_plain_run(&self) -> bool {
-        let is_explored = self.annotations.iter().any(|it| matches!(it.content, Content::Explore(_)));
-        !is_explored
+        self.exploration().is_none()
             || self.annotations.iter().any(|it| {
                 matches!(
                     it.content,

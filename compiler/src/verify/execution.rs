@@ -1,10 +1,11 @@
 //! Builds and runs the program of a run test, and compares what comes out.
 
-use super::annotation::{Content, Stream};
+use super::annotation::Stream;
 use super::document::Document;
-use super::failure::{Failure, Kind, abridged, line_diff};
-use super::isolation::{Mishap, isolated};
-use crate::driver::{Builder, Program};
+use super::failure::{Failure, Kind, Obstacle, abridged};
+use super::isolation::isolated;
+use crate::diff::line_diff;
+use crate::driver::{self, Builder, Program};
 use crate::source::characters;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -35,33 +36,27 @@ pub struct Output {
     pub status: u8,
 }
 
-/// The kind and the detail of a failure.
-type Obstacle = (Kind, String);
-
+/// Explores and runs `program`, as far as `test` asks for that.
 pub fn build_and_run(
-    builder: Arc<Builder>,
+    builder: driver::Result<Arc<Builder>>,
     mut program: Program,
     test: &Document,
     limit: Duration,
 ) -> Result<Option<Output>, Obstacle> {
     let cannot_run = |error: io::Error| (Kind::FileError, format!("cannot run the program: {error}"));
-    let exploration =
-        test.find(|it| if let Content::Explore(it) = it { Some(it.with_blocks(test)) } else { None });
+    let cannot_build = |error: driver::Error| (Kind::BuildFailure, error.to_string());
     let (exploration, has_plain_run) =
-        (exploration.map(|it| it.1).transpose().map_err(cannot_run)?, test.has_plain_run());
+        (test.exploration().map(|it| it.with_blocks(test)), test.has_plain_run());
+    // Nothing may fail before this job, since only its thread has the stack to drop a deep program.
     let build = move || {
-        exploration.and_then(|(it, _blocks)| it.objection(&builder, &mut program)).map_or(Ok(()), Err)?;
-        let command = has_plain_run.then(|| builder.command_for(&builder.cached_executable(&program)?.path));
-        command.transpose().map_err(|error| (Kind::BuildFailure, error.to_string()))
-    };
-    let mut command = match isolated(BUILD_LIMIT, build) {
-        Ok(Ok(Some(command))) => command,
-        Ok(outcome) => return outcome.map(|_| None),
-        Err(Mishap::Crash(text)) => return Err((Kind::Crash, format!("the compiler crashed: {text}"))),
-        Err(Mishap::Hang) => {
-            return Err((Kind::TimeLimit, format!("the build did not end within {BUILD_LIMIT:?}")));
+        let builder = builder.map_err(cannot_build)?;
+        if let Some((exploration, _blocks)) = exploration.transpose().map_err(cannot_run)? {
+            exploration.judge(&builder, &mut program)?;
         }
+        let command = has_plain_run.then(|| builder.command_for(&builder.cached_executable(&program)?.path));
+        command.transpose().map_err(cannot_build)
     };
+    let Some(mut command) = isolated("build", BUILD_LIMIT, build)?? else { return Ok(None) };
     let scratch = tempfile::Builder::new().prefix("smallpearl-verify-").tempdir().map_err(cannot_run)?;
     prepare(&mut command, test, scratch.path())
         .and_then(|()| run(&mut command, limit))
@@ -74,8 +69,7 @@ fn prepare(command: &mut Command, test: &Document, scratch: &Path) -> io::Result
     let folder = scratch.join("work");
     fs::create_dir(&folder)?;
     command.current_dir(&folder).env("HOME", &folder);
-    let options = test.find(|it| if let Content::Run(options) = it { Some(&options[..]) } else { None });
-    let options = options.map(|(_, options)| options).unwrap_or_default();
+    let options = test.run_options();
     if !options.iter().any(|it| it == REAL_TIME || it.starts_with("--virtual-time")) {
         command.arg("--virtual-time");
     }
@@ -141,7 +135,14 @@ impl Output {
             let expected = expected.unwrap_or_default();
             if expected != actual {
                 let diff = abridged(&line_diff(expected, actual));
-                failures.push(failure(kind, annotation, format!("`-` is expected, `+` was written\n{diff}")));
+                let only_blanks = trimmed_lines(expected).eq(trimmed_lines(actual));
+                let cause =
+                    if only_blanks { "; they differ only in white space at the ends of lines" } else { "" };
+                failures.push(failure(
+                    kind,
+                    annotation,
+                    format!("`-` is expected, `+` was written{cause}\n{diff}"),
+                ));
             }
         }
         let (annotation, expected) = test.status().unzip();
@@ -152,4 +153,8 @@ impl Output {
         }
         failures
     }
+}
+
+fn trimmed_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii_end)
 }

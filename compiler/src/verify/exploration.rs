@@ -2,10 +2,10 @@
 
 use super::annotation::Stream;
 use super::document::Document;
-use super::failure::Kind;
-use crate::driver::{Builder, Error, Program, Result};
-use crate::explore::{Explorer, Search};
-use clap::Parser;
+use super::failure::{Kind, Obstacle, misuse};
+use crate::driver::{self, Builder, Program};
+use crate::explore::{Coverage, Ending, Explorer, Fault, Search};
+use clap::{Parser, ValueEnum};
 use std::fs;
 
 /// What follows the word `explore`.
@@ -13,21 +13,26 @@ use std::fs;
 #[command(name = "explore", no_binary_name = true, disable_help_flag = true)]
 #[command(mut_arg("time_limit", |it| it.default_value("10min")))]
 pub struct Exploration {
-    #[arg(value_parser = ["sound", "standstill", "signal", "status"])]
-    verdict: String,
+    verdict: Verdict,
     #[command(flatten)]
     search: Search,
 }
 
+/// What the search must find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Verdict {
+    Sound,
+    Standstill,
+    Signal,
+    Status,
+}
+
 impl Exploration {
-    pub fn read(words: &[String]) -> std::result::Result<Exploration, String> {
+    pub fn read(words: &[String]) -> Result<Exploration, String> {
         if words.is_empty() {
             return Err("`explore` needs `sound`, `standstill`, `signal` or `status`".to_owned());
         }
-        Exploration::try_parse_from(words).map_err(|error| {
-            let text = error.to_string();
-            format!("in `explore`: {}", text.lines().next().unwrap_or_default().trim_start_matches("error: "))
-        })
+        Exploration::try_parse_from(words).map_err(|error| misuse("explore", &error))
     }
 
     /// The same, with the blocks of `test` as its input. They lie in the folder that is returned.
@@ -43,32 +48,33 @@ impl Exploration {
         Ok((exploration, folder))
     }
 
-    /// Searches, and replays what it finds. Gives what speaks against the test.
-    pub fn objection(&self, builder: &Builder, program: &mut Program) -> Option<(Kind, String)> {
-        let found = self.find(builder, program);
+    /// Searches, and tells what speaks against the test.
+    pub fn judge(&self, builder: &Builder, program: &mut Program) -> Result<(), Obstacle> {
+        let found = self.search(builder, program);
         program.is_explored = false;
-        match found {
-            Err(error) => Some((Kind::BuildFailure, error.to_string())),
-            Ok((verdict, _)) if verdict.contains(&self.verdict) => None,
-            Ok((verdict, details)) => Some((
-                Kind::WrongVerdict,
-                format!("expected `{}`, but found {verdict}\n{details}", self.verdict),
-            )),
+        let (coverage, fault) = found.map_err(|error| (Kind::BuildFailure, error.to_string()))?;
+        let verdict = match fault.as_ref().map(|it| it.replay.ending()) {
+            None => Some(Verdict::Sound),
+            Some(Ending::Standstill) => Some(Verdict::Standstill),
+            Some(Ending::Signal) => Some(Verdict::Signal),
+            Some(Ending::Status(_)) => Some(Verdict::Status),
+            Some(Ending::Crash(_)) => None,
+        };
+        if verdict == Some(self.verdict) {
+            return Ok(());
         }
+        let found = match fault {
+            Some(Fault { replay, .. }) => {
+                format!("{}\n{}", replay.ending(), replay.story(&program.sources, false))
+            }
+            None => format!("it sound\n{coverage}"),
+        };
+        let expected = format!("{:?}", self.verdict).to_lowercase();
+        Err((Kind::WrongVerdict, format!("expected `{expected}`, but found {found}")))
     }
 
-    fn find(&self, builder: &Builder, program: &mut Program) -> Result<(String, String)> {
+    fn search(&self, builder: &Builder, program: &mut Program) -> driver::Result<(Coverage, Option<Fault>)> {
         program.prepare_for_exploring()?;
-        let explorer =
-            Explorer::new(builder, program, &self.search, builder.cached_executable(program)?.path)?;
-        let coverage = explorer.search()?;
-        let Some(token) = explorer.token(&coverage) else {
-            return Ok(("it sound".to_owned(), coverage.to_string()));
-        };
-        let replay = explorer.replay(&token)?;
-        if replay.status.success() {
-            return Err(Error::plain(format!("the token `{token}` does not repeat the failure")));
-        }
-        Ok((replay.ending(), replay.story(&program.sources, false)))
+        Explorer::new(builder, program, &self.search, builder.cached_executable(program)?.path)?.search()
     }
 }

@@ -1,18 +1,12 @@
 //! The ways in which a test fails.
 
 use crate::diagnostics::render::printable;
-use crate::source::characters;
 use itertools::Itertools;
-use similar::{ChangeTag, TextDiff};
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 /// The lines of one diff that a failure shows.
 const DIFF_LINES: usize = 200;
-
-/// The time after which a diff is no longer made as short as possible.
-const DIFF_EFFORT: Duration = Duration::from_secs(1);
 
 /// What is wrong with a test, in the order of the harness's steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -61,6 +55,9 @@ impl Kind {
     }
 }
 
+/// The kind and the detail of a failure whose place is not known yet.
+pub type Obstacle = (Kind, String);
+
 /// One reason why a test fails.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Failure {
@@ -84,25 +81,10 @@ impl fmt::Display for Failure {
     }
 }
 
-/// `expected` turned into `actual`, word by word, as in `a [-old-]{+new+} text`.
-pub fn word_diff(expected: &str, actual: &str) -> String {
-    let diff = TextDiff::configure().timeout(DIFF_EFFORT).diff_words(expected, actual);
-    let runs = diff.iter_all_changes().chunk_by(|change| change.tag());
-    let marked = runs.into_iter().map(|(tag, changes)| {
-        let words: String = changes.map(|change| change.value()).collect();
-        match tag {
-            ChangeTag::Equal => words,
-            ChangeTag::Delete => format!("[-{words}-]"),
-            ChangeTag::Insert => format!("{{+{words}+}}"),
-        }
-    });
-    marked.collect()
-}
-
-/// A unified diff without its header.
-pub fn line_diff(old: &[u8], new: &[u8]) -> String {
-    let (old, new): (String, String) = (characters(old).collect(), characters(new).collect());
-    TextDiff::configure().timeout(DIFF_EFFORT).diff_lines(&old, &new).unified_diff().to_string()
+/// What is wrong with the options after the word `form` of an annotation.
+pub fn misuse(form: &str, error: &clap::Error) -> String {
+    let text = error.to_string();
+    format!("in `{form}`: {}", text.lines().next().unwrap_or_default().trim_start_matches("error: "))
 }
 
 /// The start of a text that may be huge.

@@ -1,5 +1,6 @@
 //! Keeps a crash or a hang of the compiler from stopping the other tests.
 
+use super::failure::{Kind, Obstacle};
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, Sender};
@@ -13,28 +14,26 @@ thread_local! {
     static WORKER: RefCell<Option<Sender<Job>>> = const { RefCell::new(None) };
 }
 
-/// Why a job gave no result.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Mishap {
-    Crash(String),
-    Hang,
-}
-
 /// Does `job` on a thread with a stack for the deepest program. A thread that hangs is left behind.
+///
+/// `name` is what a failure calls the job.
 pub fn isolated<T: Send + 'static>(
+    name: &str,
     limit: Duration,
     job: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, Mishap> {
-    let worker =
-        WORKER.take().map_or_else(start_worker, Ok).map_err(|error| Mishap::Crash(error.to_string()))?;
+) -> Result<T, Obstacle> {
+    let crash = |text: &str| (Kind::Crash, format!("the compiler crashed: {text}"));
+    let worker = WORKER.take().map_or_else(start_worker, Ok).map_err(|error| crash(&error.to_string()))?;
     let (sender, receiver) = mpsc::channel();
     let job = move || drop(sender.send(panic::catch_unwind(AssertUnwindSafe(job))));
     worker.send(Box::new(job)).expect("a worker lives as long as its channel");
-    let result = receiver.recv_timeout(limit).map_err(|_| Mishap::Hang)?;
+    let result = receiver
+        .recv_timeout(limit)
+        .map_err(|_| (Kind::TimeLimit, format!("the {name} did not end within {limit:?}")))?;
     WORKER.set(Some(worker));
     result.map_err(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
-        Mishap::Crash(text.unwrap_or("a panic without a message").to_owned())
+        crash(text.unwrap_or("a panic without a message"))
     })
 }
 
@@ -52,9 +51,11 @@ mod tests {
     #[test]
     fn a_job_after_a_crash_or_a_hang_still_runs() {
         let long = Duration::from_secs(600);
-        assert_eq!(isolated(long, || panic!("broken")), Err::<(), _>(Mishap::Crash("broken".to_owned())));
+        let crash = (Kind::Crash, "the compiler crashed: broken".to_owned());
+        assert_eq!(isolated("job", long, || panic!("broken")), Err::<(), _>(crash));
         let (_release, blocked) = mpsc::channel::<()>();
-        assert_eq!(isolated(Duration::from_millis(10), move || blocked.recv().is_ok()), Err(Mishap::Hang));
-        assert_eq!(isolated(long, || 42), Ok(42));
+        let hang = (Kind::TimeLimit, "the job did not end within 10ms".to_owned());
+        assert_eq!(isolated("job", Duration::from_millis(10), move || blocked.recv().is_ok()), Err(hang));
+        assert_eq!(isolated("job", long, || 42), Ok(42));
     }
 }

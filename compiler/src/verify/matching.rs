@@ -2,9 +2,10 @@
 
 use super::annotation::{Annotation, Column, Expected, Wording, shown_column};
 use super::document::Document;
-use super::failure::{Failure, Kind, word_diff};
+use super::failure::{Failure, Kind};
 use crate::diagnostics::render::printable;
 use crate::diagnostics::{Code, Diagnostic, Severity};
+use crate::diff::word_diff;
 use crate::source::{FileId, SourceMap, Span, characters};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;

@@ -15,10 +15,11 @@ mod matching;
 mod observation;
 pub mod report;
 
-pub use discovery::{Shard, discover, files_in};
-pub use failure::{Failure, Kind, line_diff};
+pub use discovery::{Shard, discover};
+pub use failure::{Failure, Kind};
 
 use crate::diagnostics::{Code, WarningPolicy};
+use crate::diff::line_diff;
 use crate::driver::{self, Builder, Settings};
 use crate::options::Options;
 use crate::source::rewrite;
@@ -97,7 +98,7 @@ impl Harness {
 
     /// The codes of the messages that the compiler gives for the test in `path`. Nothing is built.
     pub fn codes(&self, path: &Path) -> Vec<Code> {
-        self.analyze(path, &Drafts::default(), None).messages.iter().map(|message| message.code).collect()
+        self.analyze(path, &Drafts::default(), false).0.messages.iter().map(|message| message.code).collect()
     }
 
     /// What has kept every run test from being built, such as a missing C++ compiler.
@@ -150,9 +151,7 @@ fn save(verdict: &mut Verdict, path: &Path, old: &[u8], new: &[u8]) {
     match rewrite::save(path, old, new) {
         Ok(()) => {
             let [old, new] = [old, new].map(|raw| Document::new(path, raw.to_vec()));
-            verdict
-                .changes
-                .push((path.to_owned(), failure::line_diff(old.source().bytes(), new.source().bytes())));
+            verdict.changes.push((path.to_owned(), line_diff(old.source().bytes(), new.source().bytes())));
         }
         Err(error) => verdict.failures.push(cannot_bless(path, error)),
     }

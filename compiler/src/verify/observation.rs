@@ -4,8 +4,8 @@ use super::Harness;
 use super::annotation::Content;
 use super::document::Document;
 use super::execution::{self, Output};
-use super::failure::{Failure, Kind, abridged};
-use super::isolation::{Mishap, isolated};
+use super::failure::{Failure, Kind, abridged, misuse};
+use super::isolation::isolated;
 use super::matching::Message;
 use crate::cli::arguments::Language;
 use crate::diagnostics::{self, ErrorStack, WarningPolicy};
@@ -97,55 +97,45 @@ impl Library {
 impl Harness {
     /// Analyses a test and, if it is a run test, builds and runs it.
     pub(super) fn observe(&self, path: &Path, drafts: &Drafts) -> Observation {
-        let (sender, programs) = std::sync::mpsc::channel();
-        let mut seen = self.analyze(path, drafts, Some(sender));
-        let Ok(program) = programs.try_recv() else { return seen };
+        let (mut seen, program) = self.analyze(path, drafts, true);
+        let Some(program) = program else { return seen };
         let test = &seen.documents[0];
         let line = test.run_mark().map_or(1, |it| *it.lines.start());
-        let result = match self.builder() {
-            Ok(builder) => execution::build_and_run(builder, program, test, self.time_limit),
-            Err(error) => Err((Kind::BuildFailure, error.to_string())),
-        };
-        match result {
+        match execution::build_and_run(self.builder(), program, test, self.time_limit) {
             Ok(output) => seen.output = output,
             Err((kind, detail)) => seen.obstacles.push(Failure::new(kind, path, line, abridged(&detail))),
         }
         seen
     }
 
-    /// Does what `check` does. The program of a run test goes to `builder`, if it has no error.
+    /// Does what `check` does. With `keeps_program`, gives the program of a run test too, if it has no error.
     pub(super) fn analyze(
         &self,
         path: &Path,
         drafts: &Drafts,
-        builder: Option<ProgramSender>,
-    ) -> Observation {
+        keeps_program: bool,
+    ) -> (Observation, Option<Program>) {
         let (owned, drafts) = (path.to_owned(), drafts.clone());
         let arguments = Arguments { options: self.options.clone(), warnings: self.warnings.clone() };
-        isolated(self.time_limit, move || analyze(&owned, drafts, arguments, builder)).unwrap_or_else(
-            |mishap| {
-                let (kind, detail) = match mishap {
-                    Mishap::Crash(text) => (Kind::Crash, format!("the compiler crashed: {text}")),
-                    Mishap::Hang => {
-                        (Kind::TimeLimit, format!("the analysis did not end within {:?}", self.time_limit))
-                    }
-                };
-                let test = path.is_file().then(|| FileReader::default().read(path).ok()).flatten();
-                let documents = Vec::from_iter(test.map(|raw| Document::new(path, raw)));
-                Observation::blocked(documents, vec![Failure::new(kind, path, 1, detail)])
-            },
-        )
+        let job = move || {
+            let (seen, program) = analyze(&owned, drafts, arguments);
+            (seen, program.filter(|_| keeps_program))
+        };
+        isolated("analysis", self.time_limit, job).unwrap_or_else(|(kind, detail)| {
+            let documents = Vec::from_iter(Document::read(path));
+            (Observation::blocked(documents, vec![Failure::new(kind, path, 1, detail)]), None)
+        })
     }
 }
 
-type ProgramSender = std::sync::mpsc::Sender<Program>;
-
-fn analyze(path: &Path, drafts: Drafts, arguments: Arguments, builder: Option<ProgramSender>) -> Observation {
+fn analyze(path: &Path, drafts: Drafts, arguments: Arguments) -> (Observation, Option<Program>) {
     let folder = path.parent().unwrap_or(path).to_owned();
     let mut library = Library { folder, drafts, documents: IndexMap::new() };
     let plan = match Plan::read(&mut library, path, arguments) {
         Ok(plan) => plan,
-        Err(obstacles) => return Observation::blocked(library.documents.into_values().collect(), obstacles),
+        Err(obstacles) => {
+            return (Observation::blocked(library.documents.into_values().collect(), obstacles), None);
+        }
     };
     let library = Arc::new(Mutex::new(library));
     let (mut options, shared) = (plan.arguments.options, Arc::clone(&library));
@@ -159,24 +149,20 @@ fn analyze(path: &Path, drafts: Drafts, arguments: Arguments, builder: Option<Pr
     obstacles
         .extend(loaded.as_ref().err().map(|error| Failure::new(Kind::FileError, path, 1, error.to_string())));
     let (Ok(mut program), true) = (loaded, obstacles.is_empty()) else {
-        return Observation::blocked(documents, obstacles);
+        return (Observation::blocked(documents, obstacles), None);
     };
 
     let diagnostics = plan.arguments.warnings.apply(errors.into_sorted());
     let document_of = |file: FileId| names.iter().position(|name| name == program.sources.file(file).path());
     let messages = Message::all(&program.sources, &diagnostics, document_of);
-    match (documents[0].run_mark(), builder) {
-        (Some(mark), _) if diagnostics::has_errors(&diagnostics) => {
-            let detail = "the program has errors, so it cannot run";
-            obstacles.push(Failure::new(Kind::BuildFailure, path, *mark.lines.start(), detail));
-        }
-        (Some(_), Some(builder)) => {
-            program.folder = lock(&library).folder.clone();
-            drop(builder.send(program));
-        }
-        _ => {}
+    let (mark, has_errors) = (documents[0].run_mark(), diagnostics::has_errors(&diagnostics));
+    if let Some(mark) = mark.filter(|_| has_errors) {
+        let detail = "the program has errors, so it cannot run";
+        obstacles.push(Failure::new(Kind::BuildFailure, path, *mark.lines.start(), detail));
     }
-    Observation { documents, is_analysed: true, messages, output: None, obstacles }
+    program.folder = lock(&library).folder.clone();
+    let program = (mark.is_some() && !has_errors).then_some(program);
+    (Observation { documents, is_analysed: true, messages, output: None, obstacles }, program)
 }
 
 fn lock(library: &Mutex<Library>) -> std::sync::MutexGuard<'_, Library> {
@@ -209,9 +195,7 @@ impl Plan {
         for annotation in &test.annotations {
             let Content::Options(words) = &annotation.content else { continue };
             if let Err(error) = arguments.add_line(words) {
-                let text = error.to_string();
-                let how = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
-                malformed(annotation.lines.start(), format!("in `options`: {how}"));
+                malformed(annotation.lines.start(), misuse("options", &error));
             }
         }
         let mut inputs = vec![name];

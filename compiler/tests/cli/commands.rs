@@ -13,6 +13,12 @@ fn check_tells_mistakes_from_wrong_calls() {
     folder.smallpearl("check good.prl ./good.prl").is(2).says("named twice");
     folder.smallpearl("check --colour good.prl").is(2);
     folder.smallpearl("check").is(2);
+    folder.smallpearl("good.prl").is(2).says("`smallpearl run good.prl`");
+}
+
+#[test]
+fn too_little_address_space_is_no_crash() {
+    Folder::new().shell("ulimit -v 400000; smallpearl --version").is(2).says("`ulimit -v`");
 }
 
 #[test]

@@ -140,6 +140,21 @@ fn further_files_are_part_of_their_test() {
 }
 
 #[test]
+fn a_further_file_that_states_its_output_is_a_test_too() {
+    let folder = Folder::new();
+    folder.write("a.prl", format!("/*$ with b.prl */\n{CLEAN}"));
+    folder.write("b.prl", printing("one") + "/*$ stdout\ntwo\n*/\n");
+    folder.smallpearl("verify .").is(1).shows("b.prl:12: wrong stdout").shows("1 passed, 1 failed");
+}
+
+#[test]
+fn a_crash_is_not_the_verdict_signal() {
+    verify(program("__cpp__(\"abort();\");") + "/*$ explore signal --runs 5 */\n")
+        .is(1)
+        .shows("wrong verdict: expected `signal`, but found a crash");
+}
+
+#[test]
 fn a_wrong_call_has_status_2() {
     let folder = Folder::new();
     folder.write("empty/notes.txt", "").write("t.prl", CLEAN);
@@ -213,6 +228,9 @@ fn each_fault_of_a_run_has_its_kind() {
         .is(1)
         .shows("t.prl:12: wrong stdout")
         .shows("-two\n    +one");
+    verify(printing("one ") + "/*$ stdout\none\n*/\n")
+        .is(1)
+        .shows("only in white space at the ends of lines");
     verify(program("PUT 100 TO out BY F(1);") + "/*$ run */\n")
         .is(1)
         .shows("wrong stderr")

@@ -1,10 +1,10 @@
 //! `smallpearl debug`
 
+use crate::cli::child;
 use crate::driver::{Error, Result};
 use std::ffi::OsString;
-use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, ExitStatus};
+use std::process::{Command, ExitCode};
 
 /// Start gdb on a program from `build -g`, with PEARL's values and tasks
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ impl Debug {
                 "make one with `smallpearl build -g`",
             ));
         }
-        await_child(&mut gdb(&self.executable, &self.options)?).map(exit_code)
+        child::wait_for(&mut gdb(&self.executable, &self.options)?).map(child::exit_code)
     }
 }
 
@@ -46,27 +46,3 @@ pub fn gdb(executable: &Path, options: &[OsString]) -> Result<Command> {
 /// In this setting `*` and `?` are wildcards, `:` is a separator and `$` begins a variable.
 const TRUST_PROGRAM: &str = "python import os, re; gdb.execute('add-auto-load-safe-path ' + \
                              re.sub(r'[^\\w /.-]', '?', os.environ['PEARL_PROGRAM'], flags=re.ASCII))";
-
-/// Runs `command` to its end. Ctrl-C reaches it from the terminal, and a request to end is passed on to it.
-pub fn await_child(command: &mut Command) -> Result<ExitStatus> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-    let program = PathBuf::from(command.get_program());
-    let mut run = || {
-        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
-        let mut child = command.spawn()?;
-        let (id, handle) = (rustix::process::Pid::from_child(&child), signals.handle());
-        std::thread::spawn(move || {
-            let passed_on = signals.forever().filter(|number| *number != SIGINT);
-            for signal in passed_on.filter_map(rustix::process::Signal::from_named_raw) {
-                _ = rustix::process::kill_process(id, signal);
-            }
-        });
-        child.wait().inspect(|_| handle.close())
-    };
-    run().map_err(Error::io("start", &program))
-}
-
-/// The status as a shell would give it.
-pub fn exit_code(status: ExitStatus) -> ExitCode {
-    ExitCode::from(status.code().or(status.signal().map(|number| 128 + number)).unwrap_or(2) as u8)
-}

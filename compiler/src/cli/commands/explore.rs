@@ -2,9 +2,9 @@
 
 use super::{debug, status};
 use crate::cli::arguments::Linking;
-use crate::cli::report;
-use crate::driver::{Builder, Error, Permissions, Program, Result, check_output, write_output};
-use crate::explore::{Explorer, Replay, Search};
+use crate::cli::{child, report};
+use crate::driver::{Builder, Permissions, Program, Result, check_output, write_output};
+use crate::explore::{Explorer, Fault, Replay, Search};
 use crate::link::Extent;
 use crate::timeline::Axis;
 use std::path::PathBuf;
@@ -53,7 +53,7 @@ impl Explore {
         match &self.replay {
             Some(token) if self.gdb => {
                 let gdb = debug::gdb(&explorer.executable, &["-ex".into(), EXEC_WRAPPER.into()])?;
-                debug::await_child(&mut explorer.command(gdb, Some(token))?).map(debug::exit_code)
+                child::wait_for(&mut explorer.command(gdb, Some(token))?).map(child::exit_code)
             }
             Some(token) => {
                 let replay = explorer.replay(token)?;
@@ -67,19 +67,12 @@ impl Explore {
     }
 
     fn search(&self, explorer: &Explorer, program: &Program) -> Result<ExitCode> {
-        let coverage = explorer.search()?;
-        let Some(token) = explorer.token(&coverage) else {
+        let (coverage, fault) = explorer.search()?;
+        let Some(Fault { token, replay }) = fault else {
             let page =
                 if self.timeline.is_some() { "drew no timeline, since no run has failed\n" } else { "" };
             return report::print(format!("{coverage}{page}")).map(|()| ExitCode::SUCCESS);
         };
-        let replay = explorer.replay(&token)?;
-        if replay.status.success() {
-            return Err(Error::new(
-                format!("a run has failed, but its token `{token}` does not repeat that"),
-                "look for inserted C++ that does not do the same each time",
-            ));
-        }
         report::print(format!(
             "found {}: {}\n\n{}\nto repeat this run, add `--replay {token}`; to debug it, also `--gdb`\n",
             replay.ending(),

@@ -3,10 +3,10 @@
 use crate::cli::arguments::Language;
 use crate::cli::report;
 use crate::diagnostics::render::{self, MessageFormat, printable};
-use crate::driver::{Error, Result, read_source, require_pearl};
+use crate::diff::line_diff;
+use crate::driver::{Error, Result, pearl_files_in, read_source, require_pearl};
 use crate::formatter::{self, Refusal};
 use crate::source::{SourceMap, rewrite};
-use crate::verify::{files_in, line_diff};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -34,7 +34,7 @@ impl Fmt {
     pub fn run(self) -> Result<ExitCode> {
         let mut status = 0;
         for path in &self.paths {
-            let files = if path.is_dir() { files_in(path)? } else { vec![path.clone()] };
+            let files = if path.is_dir() { pearl_files_in(path)? } else { vec![path.clone()] };
             if files.is_empty() {
                 return Err(Error::plain(format!("`{}` holds no `.prl` file", path.display())));
             }
@@ -73,10 +73,10 @@ impl Fmt {
             Err(Refusal::Syntax(sources, errors)) => {
                 report::printed(render::emit(self.message_format, &sources, &errors)).map(|()| false)
             }
-            Err(Refusal::ChangesTokens) => Err(Error::new(
-                format!("cannot format `{}` without changing its tokens", path.display()),
-                "this is a bug in smallpearl, not in your program; please report it with the source",
-            )),
+            Err(Refusal::ChangesTokens) => Err(Error::Bug {
+                text: format!("cannot format `{}` without changing its tokens", path.display()),
+                output: String::new(),
+            }),
         }
     }
 }

@@ -1,8 +1,7 @@
 //! `smallpearl run`
 
-use super::debug::{await_child, exit_code};
 use crate::cli::arguments::Linking;
-use crate::cli::report;
+use crate::cli::{child, report};
 use crate::driver::{Builder, Error, Permissions, Program, Result, check_output, write_output};
 use crate::link::Extent;
 use crate::timeline::{Axis, Trace};
@@ -54,13 +53,13 @@ impl Run {
         }
         let scratch = tempfile::tempdir().map_err(Error::io("write to", &std::env::temp_dir()))?;
         let trace = scratch.path().join("trace.json");
-        let status = await_child(command.arg("--trace").arg(&trace))?;
+        let status = child::wait_for(command.arg("--trace").arg(&trace))?;
         // Otherwise no task has run, and the program has said why.
         if trace.exists() {
             let title = self.linking.files[0].display().to_string();
             let html = Trace::read(&trace)?.to_html(&title, &program.sources, Axis::Time);
             write_output(page, html.as_bytes(), Permissions::Data)?;
         }
-        Ok(exit_code(status))
+        Ok(child::exit_code(status))
     }
 }

@@ -76,17 +76,13 @@ fn check_input(file: &Path) -> driver::Result<()> {
     if !file.is_file() {
         driver::read_source(file)?;
     }
-    match file.extension() {
-        Some(extension)
-            if InputKind::of(file) != InputKind::Pearl || extension.eq_ignore_ascii_case("prl") =>
-        {
-            Ok(())
-        }
-        _ => Err(Error::new(
-            format!("`{}` has no extension that tells what it is", file.display()),
-            "`prl` takes `.prl`, `.cc` and `.o` files",
-        )),
+    if InputKind::of(file) != InputKind::Pearl || driver::has_pearl_extension(file) {
+        return Ok(());
     }
+    Err(Error::new(
+        format!("`{}` has no extension that tells what it is", file.display()),
+        "`prl` takes `.prl`, `.cc` and `.o` files",
+    ))
 }
 
 fn preprocess(flags: &Flags, path: &Path) -> Result<(), Failure> {
