@@ -4,7 +4,7 @@ use crate::diagnostics::ErrorStack;
 use crate::index::Index;
 use crate::options::Standard;
 use crate::symbols::{self, SymbolTable};
-use crate::syntax::ast::{Cpp, Declaration, Expr, ExprKind, Module, Monadic, Object, StatementKind};
+use crate::syntax::ast::{Cpp, Declaration, Expr, ExprKind, Module, Object, StatementKind};
 use crate::system::{self, System};
 use crate::types::{self, ProcType, Type, Types};
 
@@ -66,6 +66,11 @@ impl<'a> Context<'a> {
         &rest[..rest.len().min(slots)]
     }
 
+    /// Whether the object that `expr` yields is reached by following a reference.
+    pub fn is_through_reference(&self, expr: &Expr) -> bool {
+        self.types.is_through_reference(self.symbols, expr)
+    }
+
     /// Every piece of inserted C++.
     pub fn insertions(&self) -> impl Iterator<Item = &'a Cpp> {
         let declared = self.module.problem.iter().filter_map(|declaration| match declaration {
@@ -77,19 +82,5 @@ impl<'a> Context<'a> {
             _ => None,
         });
         self.module.prelude.iter().chain(declared).chain(executed)
-    }
-
-    /// Whether the object that `expr` yields is reached by following a reference.
-    pub fn is_through_reference(&self, expr: &Expr) -> bool {
-        !self.types.steps(expr).is_empty()
-            || match &expr.kind {
-                ExprKind::Apply { base, .. }
-                | ExprKind::Component { base, .. }
-                | ExprKind::Slice { array: base, .. }
-                | ExprKind::Parenthesized(base) => self.is_through_reference(base),
-                ExprKind::Selection(selection) => self.is_through_reference(&selection.base),
-                ExprKind::Monadic { operator: Monadic::Cont, .. } => true,
-                _ => false,
-            }
     }
 }

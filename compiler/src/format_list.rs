@@ -4,6 +4,7 @@ use crate::attributes::Context;
 use crate::limits;
 use crate::symbols::SymbolId;
 use crate::syntax::ast::{Entry, EntryKind, Expr, Format, Position};
+use rustc_hash::FxHashSet;
 
 /// One step of a flat list.
 #[derive(Clone, Copy)]
@@ -28,14 +29,15 @@ pub enum Unflattenable {
 impl<'a> Context<'a> {
     pub fn flatten(&self, entries: &'a [Entry]) -> Result<Vec<Step<'a>>, Unflattenable> {
         let mut steps = Vec::new();
-        self.flatten_into(entries, &mut steps, &mut Vec::new()).map(|()| steps)
+        self.flatten_into(entries, &mut steps, &mut FxHashSet::default()).map(|()| steps)
     }
 
+    /// `open` holds the formats that are being inserted.
     fn flatten_into(
         &self,
         entries: &'a [Entry],
         steps: &mut Vec<Step<'a>>,
-        open: &mut Vec<SymbolId>,
+        open: &mut FxHashSet<SymbolId>,
     ) -> Result<(), Unflattenable> {
         for entry in entries {
             let start = steps.len();
@@ -51,12 +53,11 @@ impl<'a> Context<'a> {
                     let id = self
                         .symbols
                         .id_of(name)
-                        .filter(|id| !open.contains(id))
+                        .filter(|&id| open.insert(id))
                         .ok_or(Unflattenable::Faulty)?;
                     let definition = self.index.formats.get(&id).ok_or(Unflattenable::Faulty)?;
-                    open.push(id);
                     self.flatten_into(&definition.entries, steps, open)?;
-                    open.pop();
+                    open.remove(&id);
                 }
             }
             if let Some(factor) = &entry.factor {

@@ -35,3 +35,6 @@ pub const OBJECT_BYTES: u64 = 1 << 30;
 
 /// The entries of one list after BY, with the lists that `R` names inserted.
 pub const FORMAT_ENTRIES: usize = 10_000;
+
+/// The parameters of all procedure types that lie within one procedure type.
+pub const NESTED_PARAMETERS: usize = 10_000;

@@ -9,12 +9,14 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallpearl_runtime::devices::{self, Argument, DEVICES, Device, Kind};
 use smallpearl_runtime::signals::{self, SIGNALS, Signal};
+use std::collections::BTreeMap;
 
 /// The side table of a SYSTEM part.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct System {
     /// A provider that is written out after `---` is an element of its own, without a user name.
     pub elements: Vec<Element>,
+    by_user_name: BTreeMap<String, usize>,
 }
 
 /// One device or signal.
@@ -42,6 +44,7 @@ pub enum Parameter {
 }
 
 impl Parameter {
+    /// `None` for a literal whose mistake has been reported.
     fn from_literal(expr: &Expr) -> Option<Parameter> {
         Some(match &expr.kind {
             ExprKind::Literal(Literal::Fixed { value, .. }) => Parameter::Fixed(*value),
@@ -84,7 +87,7 @@ impl Element {
 impl System {
     /// The index of the element with this user name.
     pub fn find(&self, user_name: &str) -> Option<usize> {
-        self.elements.iter().position(|element| element.user_name.as_deref() == Some(user_name))
+        self.by_user_name.get(user_name).copied()
     }
 }
 
@@ -100,7 +103,8 @@ pub fn resolve(module: &Module, errors: &mut ErrorStack) -> System {
         resolver.chain(index, &element.devices);
     }
     (0..resolver.elements.len()).for_each(|index| resolver.check_provider(index));
-    System { elements: resolver.elements }
+    let by_user_name = resolver.by_name.into_iter().map(|(name, index)| (name.to_owned(), index)).collect();
+    System { elements: resolver.elements, by_user_name }
 }
 
 struct Resolver<'a> {
@@ -199,7 +203,12 @@ impl<'a> Resolver<'a> {
 
     fn report_unknown(&mut self, span: Span, name: &str) {
         let known = DEVICES.iter().map(|device| device.name).chain(SIGNALS.iter().map(|signal| signal.name));
-        let near = nearest(name, known.map(|name| -> &str { name }).chain(self.by_name.keys().copied()))
+        let names = known.map(|name| -> &str { name }).chain(self.by_name.keys().copied());
+        let near = self
+            .errors
+            .grants_search()
+            .then(|| nearest(name, names))
+            .flatten()
             .or_else(|| signals::find(&format!("{name}Signal")).map(|signal| signal.name));
         let error = self.errors.error(
             Code::UnknownSystemName,
@@ -216,21 +225,10 @@ impl<'a> Resolver<'a> {
     }
 
     fn parameters(&mut self, span: Span, written: &ast::Device) -> Option<Vec<Parameter>> {
-        if written.parameters.iter().any(|parameter| matches!(parameter.kind, ExprKind::Error)) {
-            return None;
-        }
+        let given: Vec<_> = written.parameters.iter().map(Parameter::from_literal).collect::<Option<_>>()?;
         let name = &written.name.text;
         let wanted = devices::find(name).map_or(&[][..], |device| device.parameters);
         let required = wanted.iter().filter(|parameter| !parameter.optional).count();
-        let Some(given) = written.parameters.iter().map(Parameter::from_literal).collect::<Option<Vec<_>>>()
-        else {
-            self.errors.error(
-                Code::DeviceParameter,
-                span,
-                "the parameters of a device are `FIXED`, `BIT` or `CHAR` literals",
-            );
-            return None;
-        };
         if !(required..=wanted.len()).contains(&given.len()) {
             let text =
                 format!("`{name}` takes {}, but is given {}", count(wanted.len(), "parameter"), given.len());

@@ -1,6 +1,7 @@
 //! Measures the recovery from errors, over the whole analysis: one token of a valid program is deleted, doubled or swapped with the
 //! next, and the mutant should get exactly one error, on the changed line or with a note there.
 
+use fastrand::Rng;
 use smallpearl::analysis::analyze;
 use smallpearl::diagnostics::{Diagnostic, ErrorStack, Severity};
 use smallpearl::driver::with_large_stack;
@@ -46,24 +47,12 @@ fn valid_programs() -> Vec<Program> {
     paths.filter(|path| path.extension().is_some_and(|it| it == "prl")).filter_map(program).collect()
 }
 
-/// A seeded generator (xorshift), so that each run makes the same mutants.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        (self.0 % limit as u64) as usize
-    }
-}
-
 /// The changed text, and the offsets in it at which it has changed.
-fn mutate(program: &Program, random: &mut Random) -> (Vec<u8>, Vec<usize>) {
-    let at = random.below(program.tokens.len() - 1);
+fn mutate(program: &Program, random: &mut Rng) -> (Vec<u8>, Vec<usize>) {
+    let at = random.usize(..program.tokens.len() - 1);
     let (this, next, bytes) = (program.tokens[at].range(), program.tokens[at + 1].range(), &program.bytes);
     let (before, word, blank) = (&bytes[..this.start], &bytes[this.clone()], &b" "[..]);
-    match random.below(3) {
+    match random.usize(..3) {
         0 if before.last().is_none_or(u8::is_ascii_whitespace) => {
             ([before, &bytes[this.end..]].concat(), vec![this.start])
         }
@@ -79,10 +68,10 @@ fn mutate(program: &Program, random: &mut Random) -> (Vec<u8>, Vec<usize>) {
 #[test]
 fn most_mutants_get_one_error_at_the_change() {
     let programs = valid_programs();
-    let mut random = Random(0x9e37_79b9_7f4a_7c15);
+    let mut random = Rng::with_seed(1);
     let (mut rejected, mut good) = (0, 0);
     for _ in 0..MUTANTS {
-        let program = &programs[random.below(programs.len())];
+        let program = &programs[random.usize(..programs.len())];
         let (mutant, changes) = mutate(program, &mut random);
         let (sources, id, errors) = errors_of(&program.path, mutant);
         let file = sources.file(id);
@@ -108,20 +97,22 @@ fn most_mutants_get_one_error_at_the_change() {
 #[test]
 fn heavily_damaged_programs_are_mended() {
     let programs = valid_programs();
-    let mut random = Random(0x2545_f491_4f6c_dd1d);
+    let mut random = Rng::with_seed(2);
     let junk = [
         "{", "}", "'", "\"", "!=", "//", "(*", "ä", "‘", "end", "[", "/*", "\n#IF ", "MODULE", "MODEND", "\n",
     ];
     for round in 0..MUTANTS / 5 {
-        let program = &programs[random.below(programs.len())];
+        let program = &programs[random.usize(..programs.len())];
         let mut text = Vec::new();
         let mut end = 0;
         for token in &program.tokens {
             text.extend(&program.bytes[end..token.start as usize]);
             end = token.end as usize;
-            match random.below(4 + round % 100) {
-                0 => text.extend(&program.bytes[program.tokens[random.below(program.tokens.len())].range()]),
-                1 if round % 3 == 0 => text.extend(junk[random.below(junk.len())].bytes()),
+            match random.usize(..4 + round % 100) {
+                0 => {
+                    text.extend(&program.bytes[program.tokens[random.usize(..program.tokens.len())].range()])
+                }
+                1 if round % 3 == 0 => text.extend(junk[random.usize(..junk.len())].bytes()),
                 2 => {}
                 _ => text.extend(&program.bytes[token.range()]),
             }

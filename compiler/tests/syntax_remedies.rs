@@ -2,6 +2,7 @@
 
 mod syntax_support;
 
+use smallpearl::diagnostics::render::{self, MessageFormat};
 use smallpearl::syntax::ParseOptions;
 use syntax_support::{in_task, parse};
 
@@ -48,6 +49,20 @@ const CERTAIN: &[(&str, &str)] = &[
     ("  ACTIVAT u;", "  ACTIVATE u;"),
     ("  WHILE b REPAET p; END;", "  WHILE b REPEAT p; END;"),
     ("  AFTER 5 s RESUME;", "  AFTER 5 SEC RESUME;"),
+    ("  IF b THEN\n    p; ! why\n  q;", "  IF b THEN\n    p; ! why\n  FIN;\n  q;"),
+    ("  IF b THEN\n    p;\n  ELSE\n    q;", "  IF b THEN\n    p;\n  ELSE\n    q;\n  FIN;"),
+    ("\tCASE n\n\tALT\n\t\tp;\n\n\tq;", "\tCASE n\n\tALT\n\t\tp;\n\tFIN;\n\n\tq;"),
+    ("  TO 3 REPEAT\n    p;\n  q;", "  TO 3 REPEAT\n    p;\n  END;\n  q;"),
+    (
+        "  IF a THEN\n    p;\n  ELSE IF b THEN\n    q;\n  FIN;\n  r;",
+        "  IF a THEN\n    p;\n  ELSE IF b THEN\n    q;\n  FIN;\n  FIN;\n  r;",
+    ),
+    ("END;\nu: TASK;\n  p;\n\nv: TASK;", "END;\nu: TASK;\n  p;\nEND;\n\nv: TASK;"),
+    ("  CASE n ALT 1, 3:5: p; FIN;", "  CASE n ALT (1, 3:5) p; FIN;"),
+    ("  CASE c ALT 'a' p; FIN;", "  CASE c ALT ('a') p; FIN;"),
+    ("  DCL s STRUCT [a FIXED; b Point;];", "  DCL s STRUCT [a FIXED, b Point];"),
+    ("DEFINE SIZE 3\n  p;", "#DEFINE SIZE 3\n  p;"),
+    ("  FOR i OT 3 REPEAT p; END;", "  FOR i TO 3 REPEAT p; END;"),
     ("END t;\nu: TASK;", "END;\nu: TASK;"),
     ("END;\nPROC p(n FIXED);", "END;\np: PROC(n FIXED);"),
     ("END;\np: PROC RETURN(FIXED);", "END;\np: PROC RETURNS(FIXED);"),
@@ -118,6 +133,45 @@ fn other_slips_get_one_error_with_advice() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+#[test]
+fn a_missing_closer_gets_no_edit_where_its_place_is_in_doubt() {
+    for slip in [
+        "  IF b THEN\n  p;\n  q;",
+        "  IF b THEN\n    p; /* two\n  lines */\n  q;",
+        "  IF b THEN\n    p;\n#IF 1\n    p;\n#FIN\n  q;",
+        "  p; IF b THEN\n    p;\n  q;",
+    ] {
+        let messages = parse(in_task(slip), &ParseOptions::default()).messages;
+        assert!(matches!(&messages[..], [only] if only.helps.iter().all(|it| it.edits.is_empty())), "{slip}");
+    }
+}
+
+#[test]
+fn a_new_line_ends_as_the_others_do() {
+    for (text, line) in
+        [(in_task("  IF b THEN\n    p;"), "\r\n  FIN;"), ("MODULE(m);\n".into(), "\r\nMODEND;")]
+    {
+        let messages = parse(text.replace('\n', "\r\n"), &ParseOptions::default()).messages;
+        assert_eq!(messages[0].helps[0].edits[0].replacement, line);
+    }
+}
+
+#[test]
+fn a_broken_statement_hides_no_missing_closer() {
+    let parsed = parse(in_task("  OPEN a, b;\n  IF b THEN\n    p;\n  q;"), &ParseOptions::default());
+    assert_eq!(parsed.summary(), ["2:9 unexpected-token", "6:1 missing-closer"]);
+}
+
+#[test]
+fn a_binary_file_is_named_but_not_shown() {
+    let parsed = parse(b"\x7fELF\x02\x01\0\0garbage".to_vec(), &ParseOptions::default());
+    let report = render::to_string(MessageFormat::Human, &parsed.sources, &parsed.messages);
+    assert!(
+        report.contains("src/main.prl: this is a binary file") && !report.contains("garbage"),
+        "{report}"
+    );
 }
 
 #[test]

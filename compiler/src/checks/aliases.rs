@@ -1,5 +1,6 @@
 //! An alias names an existing object of the same type (2.6).
 
+use super::conversion::targets_agree;
 use crate::attributes::Context;
 use crate::diagnostics::{Code, ErrorStack};
 use crate::syntax::ast::{Expr, ExprKind, Monadic};
@@ -14,12 +15,12 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
             continue;
         } else if !given.is_object() || matches!(given.ty, Type::Proc(_) | Type::Task) {
             "is not a variable".to_owned()
-        } else if !cx.types.same(&alias.ty, &given.ty) {
+        } else if !cx.types.same(&alias.ty, &given.ty) || !targets_agree(&alias.ty, &given.ty) {
             format!("is `{}`, not `{}`", cx.show(target), cx.types.show(&alias.ty))
         } else if given.is_inv() && !alias.is_inv() {
             "is `INV`, which an alias must keep".to_owned()
-        } else if routine.is_none() && !has_fixed_address(cx, target, true) {
-            "must have constant indices and follow no reference at module level".to_owned()
+        } else if routine.is_none() && !has_fixed_address(cx, target) {
+            "must have constant indices and hold no call at module level".to_owned()
         } else {
             continue;
         };
@@ -31,17 +32,17 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
     }
 }
 
-/// Whether the place of `name` depends on no call and no variable index, and on references only if `may_follow`.
-pub fn has_fixed_address(cx: &Context, name: &Expr, may_follow: bool) -> bool {
+/// Whether the place of `name` depends on no call and no variable index.
+pub fn has_fixed_address(cx: &Context, name: &Expr) -> bool {
     let is_constant = |index: &Expr| cx.types.fixed(index).is_some() || cx.ty(index).is_error();
-    let is_fixed = |base: &Expr| has_fixed_address(cx, base, may_follow);
-    cx.types.steps(name).iter().all(|before| may_follow && matches!(before.ty, Type::Ref(_)))
+    let is_fixed = |base: &Expr| has_fixed_address(cx, base);
+    cx.types.steps(name).iter().all(|before| matches!(before.ty, Type::Ref(_)))
         && match &name.kind {
             ExprKind::Apply { base, arguments } => {
                 !matches!(cx.ty(base), Type::Proc(_)) && arguments.iter().all(is_constant) && is_fixed(base)
             }
             ExprKind::Component { base, .. } | ExprKind::Parenthesized(base) => is_fixed(base),
-            ExprKind::Monadic { operator: Monadic::Cont, operand } => may_follow && is_fixed(operand),
+            ExprKind::Monadic { operator: Monadic::Cont, operand } => is_fixed(operand),
             ExprKind::Name(_) => true,
             _ => false,
         }

@@ -1,6 +1,6 @@
 //! Each argument suits its parameter (5.5).
 
-use super::conversion::{check_received, is_literal};
+use super::conversion::{check_received, is_literal, targets_agree};
 use crate::attributes::Context;
 use crate::diagnostics::{Code, ErrorStack};
 use crate::syntax::ast::Expr;
@@ -32,15 +32,9 @@ fn ident_fault(cx: &Context, parameter: &ParameterType, argument: &Expr) -> Opti
         return None;
     }
     let is_of_its_type = format!("is `{}`", cx.show(argument));
-    let targets_agree = match (&parameter.ty, &given.ty) {
-        (Type::Ref(wanted), Type::Ref(it)) => {
-            wanted.is_inv == it.is_inv || wanted.is_inv && parameter.ty.is_string_reference()
-        }
-        _ => true,
-    };
     if !(given.is_object() || parameter.is_inv && is_literal(argument)) {
         Some(("is not a variable".to_owned(), "store the value in a variable first"))
-    } else if !cx.types.same(&parameter.ty, &given.ty) || !targets_agree {
+    } else if !cx.types.same(&parameter.ty, &given.ty) || !targets_agree(&parameter.ty, &given.ty) {
         let leads_to_it = matches!(&given.ty, Type::Ref(it) if cx.types.same(&it.target, &parameter.ty));
         let remedy = if leads_to_it {
             "pass the object with `CONT`"

@@ -42,7 +42,9 @@ pub fn check_changeable(cx: &Context, errors: &mut ErrorStack, target: &Expr, bl
         |ty: &Type| matches!(ty, Type::Struct(id) if cx.types[*id].components.iter().any(|it| it.is_inv));
     let name = subject(target);
     if operand.ty.is_error() {
-    } else if operand.category == Category::Value || operand.ty.is_opaque() {
+        return false;
+    }
+    if operand.category == Category::Value || operand.ty.is_opaque() {
         let error = errors.error(Code::NotAssignable, blame, format!("{name} is not a variable"));
         match operand.ty {
             Type::Proc(_) => error.help("a function gives its result with `RETURN(...)`"),
@@ -56,9 +58,7 @@ pub fn check_changeable(cx: &Context, errors: &mut ErrorStack, target: &Expr, bl
             format!("assignment to constant {name}")
         };
         let error = errors.error(Code::AssignmentToConstant, blame, text);
-        if let (ExprKind::Name(_), Some((_, span))) =
-            (&target.kind, head.and_then(|symbol| symbol.definition))
-        {
+        if let (ExprKind::Name(_), Some(span)) = (&target.kind, head.and_then(|symbol| symbol.span())) {
             error.note(span, "declared `INV` here");
         }
     } else if cx.types.contains(&operand.ty, &has_inv_component) {

@@ -19,6 +19,17 @@ pub fn accepts(types: &Types, receiver: &Type, source: &Type) -> bool {
     }
 }
 
+/// Whether `given`, the same type as `wanted`, can have a second name of that type: references, also those in an
+/// array, must agree in the INV of their targets (5.5).
+pub fn targets_agree(wanted: &Type, given: &Type) -> bool {
+    match (wanted.element(), given.element()) {
+        (Type::Ref(wanted), Type::Ref(given)) => {
+            wanted.is_inv == given.is_inv || wanted.is_inv && matches!(wanted.target, Type::AnyChar)
+        }
+        _ => true,
+    }
+}
+
 /// Whether `expr` is a literal, perhaps signed: such a value can stand for an INV object.
 pub fn is_literal(expr: &Expr) -> bool {
     match &expr.unparenthesized().kind {
@@ -53,6 +64,15 @@ pub fn check_received(
         if let Some(remedy) = remedy(receiver, given, source) {
             error.help(remedy);
         }
+        if let (Type::Float(23), Type::Float(_), Some(operand)) =
+            (receiver, given, wide_fixed_operand(cx, source))
+        {
+            error.help(format!(
+                "the result is `FLOAT(52)` since {} is `{}`",
+                subject(operand),
+                cx.show(operand)
+            ));
+        }
     } else if let (Type::Fixed(precision), Some(value)) = (receiver, cx.types.fixed(source))
         && !fixed_range(*precision).contains(&value)
     {
@@ -61,6 +81,19 @@ pub fn check_received(
             source.span,
             format!("this always fails: {value} lies outside `FIXED({precision})`"),
         );
+    }
+}
+
+/// A FIXED operand in `expr` that has more digits than a `FLOAT(23)` (4.4).
+fn wide_fixed_operand<'e>(cx: &Context, expr: &'e Expr) -> Option<&'e Expr> {
+    match &expr.kind {
+        ExprKind::Dyadic { operator: Dyadic::Power, left: operand, .. }
+        | ExprKind::Monadic { operand, .. }
+        | ExprKind::Parenthesized(operand) => wide_fixed_operand(cx, operand),
+        ExprKind::Dyadic { left, right, .. } => {
+            wide_fixed_operand(cx, left).or_else(|| wide_fixed_operand(cx, right))
+        }
+        _ => (expr.head().is_some() && matches!(cx.ty(expr), Type::Fixed(24..))).then_some(expr),
     }
 }
 

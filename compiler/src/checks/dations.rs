@@ -2,6 +2,7 @@
 
 use crate::attributes::Context;
 use crate::diagnostics::{Code, ErrorStack};
+use crate::symbols::SymbolKind;
 use crate::syntax::ast::{AccessMode, Direction, Ident, Object, TypeKind};
 use crate::types::{Class, DationType, Extent, Type};
 
@@ -61,9 +62,6 @@ fn attribute_fault(cx: &Context, dation: &DationType) -> Option<&'static str> {
         _ if dation.is_system && !dation.extents.is_empty() => {
             "is a system dation, so it takes no `DIM` or `TFU`"
         }
-        _ if dation.extents.iter().skip(1).any(|extent| *extent == Extent::Unbounded) => {
-            "can have `*` in its first dimension only"
-        }
         _ if dation.has_tfu && dation.extents == [Extent::Unbounded] => {
             "has `TFU`, which needs lines of a fixed length"
         }
@@ -97,11 +95,21 @@ fn check_device(cx: &Context, errors: &mut ErrorStack, name: &Ident, dation: &Da
                 return;
             }
         }
+        Type::Dation(_)
+            if let Some(element) =
+                cx.system.find(&device.text).filter(|_| cx.symbols[id].kind == SymbolKind::Import) =>
+        {
+            match cx.system.elements[element].system_name {
+                // Linking reports that the specification does not suit the device.
+                Some(_) => return,
+                None => "is specified without `SYSTEM`",
+            }
+        }
         _ => "is no system dation",
     };
     let text = format!("the dation `{}` cannot be created on `{}`, which {fault}", name.text, device.text);
     let error = errors.error(Code::UnsuitableDevice, name.span, text);
-    if let Some((_, span)) = cx.symbols[id].definition {
+    if let Some(span) = cx.symbols[id].span() {
         error.note(span, format!("`{}` is `{}`", device.text, cx.types.show(&cx.types.of_symbol(id).ty)));
     }
 }

@@ -7,6 +7,7 @@ use crate::options::Standard;
 use crate::symbols::SymbolKind;
 use crate::syntax::ast::{Declaration, Global, Ident, Object, TypeKind};
 use crate::types::Type;
+use crate::wording::with_article;
 use rustc_hash::FxHashMap;
 
 pub fn check(cx: &Context, errors: &mut ErrorStack) {
@@ -64,17 +65,6 @@ fn check_object(cx: &Context, errors: &mut ErrorStack, object: &Object, is_local
     let written = &object.typed.ty;
     let ty = cx.types.of_type(written);
     let keyword = ty.keyword();
-    if matches!(ty, Type::Proc(_) | Type::Task | Type::Interrupt | Type::Signal) {
-        errors
-            .error(Code::MisplacedDeclaration, written.span, format!("`DCL` cannot declare a `{keyword}`"))
-            .help(match ty {
-                Type::Interrupt | Type::Signal => {
-                    "name it in the SYSTEM part and specify it with `SPC`".to_owned()
-                }
-                _ => format!("write `name: {keyword}; ... END;`"),
-            });
-        return;
-    }
     if is_local && ty.is_opaque() {
         errors.error(
             Code::MisplacedDeclaration,
@@ -83,7 +73,6 @@ fn check_object(cx: &Context, errors: &mut ErrorStack, object: &Object, is_local
         );
         return;
     }
-    check_attributes(errors, object, ty);
     for name in &object.typed.names {
         if is_local && object.global.is_some() {
             let text =
@@ -95,34 +84,23 @@ fn check_object(cx: &Context, errors: &mut ErrorStack, object: &Object, is_local
     }
 }
 
-fn check_attributes(errors: &mut ErrorStack, object: &Object, ty: &Type) {
-    let (keyword, span) = (ty.keyword(), object.typed.ty.span);
-    let text = match ty {
-        Type::Error => return,
-        _ if ty.is_opaque() && object.typed.is_inv => format!("a `{keyword}` cannot be `INV`"),
-        Type::Sema if object.init.is_some() => "a `SEMA` takes `PRESET`, not `INIT`".to_owned(),
-        _ if ty.is_opaque() && object.init.is_some() => format!("a `{keyword}` takes no `INIT`"),
-        _ if object.preset.is_some() && !matches!(ty, Type::Sema) => {
-            "only a `SEMA` takes `PRESET`".to_owned()
-        }
-        _ if object.created.is_some() && !matches!(ty, Type::Dation(_)) => {
-            "only a `DATION` takes `CREATED`".to_owned()
-        }
-        _ => return,
-    };
-    errors.error(Code::InvalidAttribute, span, text);
-}
-
 fn check_specification(cx: &Context, errors: &mut ErrorStack, object: &Object, is_local: bool) {
     let written = &object.typed.ty;
+    let ty = cx.types.of_type(written);
     if object.init.is_some() || object.preset.is_some() {
-        let text = "a specification takes no `INIT` or `PRESET`";
         errors
-            .error(Code::InvalidAttribute, written.span, text)
+            .error(Code::InvalidAttribute, written.span, "a specification takes no `INIT` or `PRESET`")
             .help("the declaration gives the initial value");
         return;
+    } else if ty.is_opaque() && object.typed.is_inv {
+        errors.error(
+            Code::InvalidAttribute,
+            written.span,
+            format!("{} cannot be `INV`", with_article(ty.keyword())),
+        );
+    } else if object.created.is_some() && !matches!(ty, Type::Dation(_) | Type::Error) {
+        errors.error(Code::InvalidAttribute, written.span, "only a `DATION` takes `CREATED`");
     }
-    check_attributes(errors, object, cx.types.of_type(written));
     if object.alias.is_some() {
         return;
     }
@@ -136,6 +114,7 @@ fn check_specification(cx: &Context, errors: &mut ErrorStack, object: &Object, i
             );
             errors.error(Code::MisplacedDeclaration, name.span, text).help("specify it at module level");
         } else if is_predefined || cx.system.find(text).is_some() {
+            // These need no `GLOBAL`.
         } else if object.global.is_none() {
             let is_device =
                 matches!(written.kind, TypeKind::Dation(_) | TypeKind::Interrupt | TypeKind::Signal);

@@ -59,7 +59,7 @@ fn check_value(cx: &Context, errors: &mut ErrorStack, value: &Expr, at_module_le
     let wanted = cx.types.show(slot);
     let text = match (slot, &given.ty, given.fixed()) {
         (Type::Error, ..) | (_, Type::Error, _) => return,
-        (Type::Ref(_), ..) if at_module_level && given.is_object() && !has_fixed_address(cx, value, true) => {
+        (Type::Ref(_), ..) if at_module_level && given.is_object() && !has_fixed_address(cx, value) => {
             "at module level, the initial value of a reference must have constant indices and hold no call"
                 .to_owned()
         }

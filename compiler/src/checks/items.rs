@@ -7,8 +7,9 @@ use crate::attributes::Context;
 use crate::diagnostics::{Code, ErrorStack};
 use crate::options::Standard;
 use crate::syntax::ast::{Expr, ExprKind, Transfer, TransferOperation};
-use crate::types::{Category, Class, Type};
+use crate::types::{Category, Class, StructId, Type};
 use crate::wording::{subject, with_article};
+use rustc_hash::FxHashSet;
 
 pub fn check(cx: &Context, errors: &mut ErrorStack) {
     for (_, transfer) in cx.index.transfers() {
@@ -42,10 +43,7 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
 pub fn item_fault(cx: &Context, transfer: &Transfer, item: &Expr) -> Option<String> {
     let operand = cx.types.of(item);
     if matches!(operand.ty, Type::Ref(_)) {
-        Some(
-            "which is a reference; read into a variable, then assign that to `CONT` of the reference"
-                .to_owned(),
-        )
+        Some("which is a reference; `CONT` before it reads into its object".to_owned())
     } else if operand.ty.is_opaque() || matches!(operand.ty, Type::Nil) {
         Some(format!("which is {} and has no value", with_article(operand.ty.element().keyword())))
     } else if cx.types.contains_reference(&operand.ty) {
@@ -66,7 +64,7 @@ fn check_element_type(cx: &Context, errors: &mut ErrorStack, transfer: &Transfer
     let suits = match ty {
         Type::Array(_) if dation.is_basic => true,
         Type::Struct(_) if dation.is_basic => cx.types.same(element, ty),
-        _ => consists_of(cx, element, ty, is_input),
+        _ => consists_of(cx, element, ty, is_input, &mut FxHashSet::default()),
     };
     if !suits {
         let text = format!(
@@ -81,13 +79,22 @@ fn check_element_type(cx: &Context, errors: &mut ErrorStack, transfer: &Transfer
 }
 
 /// An array stands for its elements, and a structure for its components unless it is itself an element.
-fn consists_of(cx: &Context, element: &Type, ty: &Type, must_be_exact: bool) -> bool {
+/// A structure may be a part of `ty` in very many ways, so each is `searched` once.
+fn consists_of(
+    cx: &Context,
+    element: &Type,
+    ty: &Type,
+    must_be_exact: bool,
+    searched: &mut FxHashSet<StructId>,
+) -> bool {
     match ty {
         _ if cx.types.same(element, ty) => true,
-        Type::Array(array) => consists_of(cx, element, &array.element, must_be_exact),
-        Type::Struct(id) => {
-            cx.types[*id].components.iter().all(|it| consists_of(cx, element, &it.ty, must_be_exact))
-        }
+        Type::Array(array) => consists_of(cx, element, &array.element, must_be_exact, searched),
+        Type::Struct(id) if !searched.insert(*id) => true,
+        Type::Struct(id) => cx.types[*id]
+            .components
+            .iter()
+            .all(|it| consists_of(cx, element, &it.ty, must_be_exact, searched)),
         _ => !must_be_exact && accepts(cx.types, element, ty),
     }
 }

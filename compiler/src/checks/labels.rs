@@ -2,7 +2,7 @@
 
 use crate::attributes::Context;
 use crate::diagnostics::{Code, ErrorStack};
-use crate::syntax::ast::StatementKind;
+use crate::syntax::ast::{Routine, StatementKind};
 use rustc_hash::FxHashSet;
 
 pub fn check(cx: &Context, errors: &mut ErrorStack) {
@@ -17,23 +17,15 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
             };
         }
     }
-    for placed in cx
-        .index
-        .statements
-        .iter()
-        .filter(|it| !it.routine.body.has_holes && !uncertain.contains(&it.routine.name.id))
-    {
-        for label in placed
-            .statement
-            .labels
-            .iter()
-            .filter(|label| cx.symbols.id_of(label).is_some_and(|id| !named.contains(&id)))
-        {
-            errors.warning(
-                Code::UnusedLabel,
-                label.span,
-                format!("no `GOTO` names the label `{}`", label.text),
-            );
+    let is_certain = |routine: &Routine| !routine.body.has_holes && !uncertain.contains(&routine.name.id);
+    let statements = cx.index.statements.iter().filter(|placed| is_certain(placed.routine));
+    for label in statements.flat_map(|placed| &placed.statement.labels) {
+        if cx.symbols.id_of(label).is_some_and(|id| !named.contains(&id)) {
+            let text = format!("no `GOTO` names the label `{}`", label.text);
+            let warning = errors.warning(Code::UnusedLabel, label.span, text);
+            if ["default", "otherwise", "others"].iter().any(|word| word.eq_ignore_ascii_case(&label.text)) {
+                warning.help("the branch of a `CASE` for all other values begins with `OUT`");
+            }
         }
     }
 }

@@ -11,10 +11,7 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
     for (object, blame, text) in
         cx.index.statements.iter().filter_map(|placed| breach_of_rule(cx, placed.statement))
     {
-        let error = errors.error(Code::DanglingReference, blame, text);
-        if let Some((_, span)) = cx.symbols[object].definition {
-            error.note(span, "declared here");
-        }
+        errors.error(Code::DanglingReference, blame, text).declared_at(cx.symbols[object].span());
     }
 }
 

@@ -44,13 +44,7 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
 fn check_signature(cx: &Context, errors: &mut ErrorStack, signature: &Signature) {
     for Parameter { typed, by_ident } in &signature.parameters {
         let ty = cx.types.of_type(&typed.ty);
-        if matches!(ty, Type::Task | Type::Proc(_)) {
-            errors.error(
-                Code::InvalidParameter,
-                typed.span,
-                format!("a `{0}` is passed as a `REF {0}`", ty.keyword()),
-            );
-        } else if !by_ident && (ty.is_opaque() || typed.dimensions.is_some()) {
+        if !by_ident && (ty.is_opaque() || typed.dimensions.is_some()) {
             let what = if typed.dimensions.is_some() {
                 "an array".to_owned()
             } else {

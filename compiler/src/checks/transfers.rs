@@ -111,9 +111,7 @@ fn check_transfer(errors: &mut ErrorStack, statement: &Statement, transfer: &Tra
 
 fn check_convert(cx: &Context, errors: &mut ErrorStack, statement: &Statement, transfer: &Transfer) {
     let (string, name) = (cx.types.of(&transfer.partner), subject(&transfer.partner));
-    let text = if transfer.items.is_empty() {
-        "`CONVERT` needs an item".to_owned()
-    } else if !string.ty.is_string() && !string.ty.is_error() {
+    let text = if !string.ty.is_string() && !string.ty.is_error() {
         format!("`CONVERT` needs a `CHAR` string, but {name} is `{}`", cx.show(&transfer.partner))
     } else if string.ty.is_string()
         && !transfer.operation.is_input()

@@ -9,9 +9,12 @@ mod suggest;
 
 pub use code::Code;
 pub use policy::{WarningFlag, WarningPolicy};
-pub use suggest::nearest;
+pub use suggest::{is_one_slip, near_words, nearest};
 
 use crate::source::Span;
+
+/// Looking for a near name costs time for every candidate, so a flood of mistakes goes without.
+const MOST_SEARCHES: usize = 100;
 
 /// How serious a message is. Only an error stops the translation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,9 +73,21 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    pub fn new(severity: Severity, code: Code, span: Option<Span>, text: impl Into<String>) -> Self {
+        Diagnostic { code, severity, span, text: text.into(), notes: Vec::new(), helps: Vec::new() }
+    }
+
     pub fn note(&mut self, span: Span, text: impl Into<String>) -> &mut Self {
         self.notes.push(Note { span, text: text.into() });
         self
+    }
+
+    /// Points to the declaration of what the message is about, if that has one.
+    pub fn declared_at(&mut self, span: Option<Span>) -> &mut Self {
+        match span {
+            Some(span) => self.note(span, "declared here"),
+            None => self,
+        }
     }
 
     pub fn help(&mut self, text: impl Into<String>) -> &mut Self {
@@ -95,6 +110,7 @@ impl Diagnostic {
 #[derive(Debug, Default)]
 pub struct ErrorStack {
     diagnostics: Vec<Diagnostic>,
+    searches: usize,
 }
 
 impl ErrorStack {
@@ -113,9 +129,17 @@ impl ErrorStack {
         span: Option<Span>,
         text: impl Into<String>,
     ) -> &mut Diagnostic {
-        let diagnostic =
-            Diagnostic { code, severity, span, text: text.into(), notes: Vec::new(), helps: Vec::new() };
+        self.push(Diagnostic::new(severity, code, span, text))
+    }
+
+    pub fn push(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
         self.diagnostics.push_mut(diagnostic)
+    }
+
+    /// Whether one more message may search through the program's names for a suggestion.
+    pub fn grants_search(&mut self) -> bool {
+        self.searches += 1;
+        self.searches <= MOST_SEARCHES
     }
 
     pub fn has_errors(&self) -> bool {

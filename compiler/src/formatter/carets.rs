@@ -1,8 +1,8 @@
 //! Moves the column of each annotation along with the token that it points at.
 
-use super::layout::{LaidOut, line_end_of};
+use super::layout::LaidOut;
 use crate::source::rewrite::{Replacement, replaced};
-use crate::source::{SourceFile, SourceMap, characters};
+use crate::source::{SourceFile, SourceMap, characters, sized_characters};
 use crate::syntax::Token;
 use crate::verify::annotation::{Annotation, Column, Content, Expected, shown_column};
 
@@ -34,15 +34,12 @@ fn offset_of(file: &SourceFile, line: usize, column: Column) -> Option<usize> {
     let range = (line <= file.line_count()).then(|| file.line_range(line))?;
     let mut offset = range.start;
     let (mut shown, mut counted) = (1, 1);
-    for chunk in file.bytes()[range].utf8_chunks() {
-        let valid = chunk.valid().chars().map(|it| (it == '\t', it.len_utf8()));
-        for (is_tab, length) in valid.chain(chunk.invalid().iter().map(|_| (false, 1))) {
-            if column == Column::Shown(shown) || column == Column::Counted(counted) {
-                return Some(offset);
-            }
-            shown = if is_tab { shown.next_multiple_of(8) + 1 } else { shown + 1 };
-            (offset, counted) = (offset + length, counted + 1);
+    for (character, length) in sized_characters(&file.bytes()[range]) {
+        if column == Column::Shown(shown) || column == Column::Counted(counted) {
+            break;
         }
+        shown = if character == '\t' { shown.next_multiple_of(8) + 1 } else { shown + 1 };
+        (offset, counted) = (offset + length, counted + 1);
     }
     Some(offset)
 }
@@ -59,7 +56,7 @@ fn caret(file: &SourceFile, annotation: &Annotation, column: usize) -> Option<Re
     let words = file.bytes()[line_start..at].trim_ascii_end();
     let bytes = match column.checked_sub(shown_column(characters(words))) {
         Some(blanks) => vec![b' '; blanks],
-        None => [line_end_of(file.bytes()), &vec![b' '; column - 1]].concat(),
+        None => [file.line_end().as_bytes(), &vec![b' '; column - 1]].concat(),
     };
     Some(Replacement { range: line_start + words.len()..at, bytes })
 }

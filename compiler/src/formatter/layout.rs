@@ -2,7 +2,7 @@
 
 use super::nesting::{Break, Nesting};
 use super::spacing::{Word, has_blank};
-use crate::source::characters;
+use crate::source::{SourceFile, characters, is_line_end};
 use crate::syntax::Token;
 use smallpearl_grammar::{Kind, generated as g};
 
@@ -29,22 +29,13 @@ struct Gap<'a> {
     blanks: usize,
 }
 
-/// Lays out `tokens`, which are those of `text`. With `keeps_lines`, each stays on its line.
-pub fn lay_out(text: &[u8], tokens: &[Token], keeps_lines: bool) -> LaidOut {
-    let line_end = line_end_of(text);
+/// Lays out `tokens`, which are those of `file`. With `keeps_lines`, each stays on its line.
+pub fn lay_out(file: &SourceFile, tokens: &[Token], keeps_lines: bool) -> LaidOut {
+    let (text, line_end) = (file.bytes(), file.line_end().as_bytes());
     let mut layout = Layout { text, tokens, keeps_lines, line_end, ..Layout::default() };
     (0..tokens.len()).for_each(|at| layout.place(at));
     layout.align_comments();
     layout.write()
-}
-
-/// The first line end of `text`, which new lines get too.
-pub fn line_end_of(text: &[u8]) -> &[u8] {
-    line_ends(text).next().unwrap_or(b"\n")
-}
-
-fn is_line_end(byte: &u8) -> bool {
-    b"\r\n".contains(byte)
 }
 
 fn line_ends(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -8,7 +8,7 @@ mod nesting;
 mod spacing;
 
 use crate::diagnostics::{Code, Diagnostic, ErrorStack, Severity};
-use crate::source::{FileId, SourceFile, SourceMap, Span};
+use crate::source::{FileId, SourceFile, SourceMap, Span, is_line_end};
 use crate::syntax::{self, ParseOptions, Spelling, Token};
 use crate::verify::annotation::{self, Annotation, Content, Stream};
 use smallpearl_grammar::generated as g;
@@ -36,7 +36,7 @@ pub fn format(file: &SourceFile, options: &ParseOptions) -> Result<Vec<u8>, Refu
     let keeps_lines = annotations
         .iter()
         .any(|it| matches!(it.content, Content::Message(_) | Content::Block(Stream::Stderr, _)));
-    let laid_out = layout::lay_out(file.bytes(), &tokens, keeps_lines);
+    let laid_out = layout::lay_out(file, &tokens, keeps_lines);
     let text = carets::moved(file, &annotations, &tokens, laid_out);
 
     let new = sources.add(file.path().to_owned(), text.clone());
@@ -58,10 +58,7 @@ fn extent(file: &SourceFile, annotation: &Annotation) -> Range<usize> {
 fn without_annotations(file: &SourceFile, annotations: &[Annotation]) -> (SourceMap, FileId) {
     let mut bytes = file.bytes().to_vec();
     for annotation in annotations {
-        bytes[extent(file, annotation)]
-            .iter_mut()
-            .filter(|it| !b"\r\n".contains(it))
-            .for_each(|it| *it = b' ');
+        bytes[extent(file, annotation)].iter_mut().filter(|it| !is_line_end(it)).for_each(|it| *it = b' ');
     }
     let mut sources = SourceMap::default();
     let id = sources.add(file.path().to_owned(), bytes);

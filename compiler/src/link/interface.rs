@@ -50,6 +50,16 @@ pub enum GlobalType {
     Unknown,
 }
 
+impl GlobalType {
+    pub fn agrees(&self, other: &GlobalType) -> bool {
+        match (self, other) {
+            (GlobalType::Unknown, _) | (_, GlobalType::Unknown) => true,
+            (GlobalType::Dation(a), GlobalType::Dation(b)) => a.agrees(b, |a, b| a == b),
+            (a, b) => a == b,
+        }
+    }
+}
+
 /// A user dation, which must suit its device in whichever module that is.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct UserDation {

@@ -12,7 +12,7 @@ use crate::source::Span;
 use crate::system::Element;
 use indexmap::IndexMap;
 use interface::{Global, GlobalType};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How much of a program the modules at hand are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,16 +79,20 @@ pub fn check(modules: &[Interface], extent: Extent, errors: &mut ErrorStack) {
     let exports = Exports::new(modules, standard);
     // A module that a syntax error has damaged may have lost what the checks would miss.
     let extent = if modules.iter().any(|module| module.has_holes) { Extent::Separate } else { extent };
+    let given: FxHashSet<&str> = modules.iter().map(|module| &*module.module).collect();
+    let mut unserved = FxHashMap::default();
     for import in modules.iter().flat_map(|module| &module.imports) {
         match exports.find(&import.module, &import.name) {
             Some([(_, Export::Object(export))]) => check_agreement(errors, import, export),
             Some([(_, Export::Element(element))]) => devices::check_specification(errors, import, element),
             Some(_) => {}
             None => {
-                let module_is_given =
-                    standard == Standard::OpenPearl && modules.iter().any(|it| it.module == import.module);
+                let module_is_given = standard == Standard::OpenPearl && given.contains(&*import.module);
                 if extent == Extent::Whole || extent == Extent::Partial && module_is_given {
                     report_missing(errors, &exports, import, module_is_given);
+                } else {
+                    let first = unserved.entry(exports.key(&import.module, &import.name)).or_insert(import);
+                    check_repetition(errors, import, first);
                 }
             }
         }
@@ -109,13 +113,19 @@ pub fn check(modules: &[Interface], extent: Extent, errors: &mut ErrorStack) {
     }
 }
 
+/// Specifications of an object whose declaration is not at hand must agree with each other.
+fn check_repetition(errors: &mut ErrorStack, import: &Global, first: &Global) {
+    if !import.ty.agrees(&first.ty) {
+        let text = format!("`{}` is specified as `{}`, but otherwise before", import.name, import.shown);
+        errors
+            .error(Code::SpecificationMismatch, import.span, text)
+            .note(first.span, format!("specified as `{}` here", first.shown));
+    }
+}
+
 fn check_agreement(errors: &mut ErrorStack, import: &Global, export: &Global) {
-    let agrees = match (&import.ty, &export.ty) {
-        (GlobalType::Unknown, _) | (_, GlobalType::Unknown) => return,
-        (GlobalType::Dation(a), GlobalType::Dation(b)) => a.agrees(b, |a, b| a == b),
-        (a, b) => a == b,
-    };
-    if !agrees || export.is_inv && !import.is_inv {
+    let is_known = ![&import.ty, &export.ty].contains(&&GlobalType::Unknown);
+    if !import.ty.agrees(&export.ty) || is_known && export.is_inv && !import.is_inv {
         errors
             .error(
                 Code::SpecificationMismatch,
@@ -132,13 +142,15 @@ fn report_missing(errors: &mut ErrorStack, exports: &Exports, import: &Global, m
         Standard::OpenPearl => format!("the module `{module}` does not export `{name}`"),
         Standard::Pearl90 => format!("no module exports `{name}`"),
     };
+    let may_search = errors.grants_search();
     let error = errors.error(Code::MissingExport, import.span, text);
-    let exported =
-        exports.by_name.keys().filter(|(from, _)| from == module || exports.standard == Standard::Pearl90);
-    if let Some(near) = nearest(name, exported.map(|(_, name)| &**name)) {
+    let exported = || exports.by_name.keys().take_while(|_| may_search);
+    let of_its_module =
+        exported().filter(|(from, _)| from == module || exports.standard == Standard::Pearl90);
+    if let Some(near) = nearest(name, of_its_module.map(|(_, name)| &**name)) {
         error.help(format!("did you mean `{near}`?"));
     }
-    error.help(match exports.by_name.keys().find(|(_, exported)| exported == name) {
+    error.help(match exported().find(|(_, other)| other == name) {
         Some((other, _)) => format!("`{other}` exports that name: write `GLOBAL({other})`"),
         None if module_is_given => {
             "a module exports what it declares with `GLOBAL`, and the user names of its SYSTEM part"

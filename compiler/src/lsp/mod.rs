@@ -12,7 +12,9 @@ mod outline;
 mod places;
 mod rename;
 mod server;
+mod signature;
 mod snapshot;
+mod summary;
 mod workspace;
 
 use crate::options::Options;

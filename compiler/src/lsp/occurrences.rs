@@ -55,7 +55,7 @@ impl Occurrence<'_> {
                     let object = home.interface.exports.iter().find(|it| it.name == text);
                     object.map(|it| it.span).or_else(|| user_name(home, text))
                 });
-                export.or(symbol.definition.map(|(_, span)| span))
+                export.or(symbol.span())
             }
             Meaning::Component(component) => Some(component.span),
             Meaning::Module => {

@@ -25,8 +25,7 @@ impl Outline<'_> {
         whole: Span,
         children: Vec<DocumentSymbol>,
     ) -> Vec<DocumentSymbol> {
-        let is_written =
-            |it: &&Ident| it.span.file == self.snapshot.file && it.text.starts_with(char::is_alphabetic);
+        let is_written = |it: &&Ident| it.span.file == self.snapshot.file && !it.is_made_up();
         let Some(name) = name.filter(is_written) else { return children };
         let start =
             if whole.file == name.span.file && whole.start < name.span.start { whole } else { name.span };

@@ -1,7 +1,7 @@
 //! Between the compiler's paths and byte offsets and the protocol's URIs and positions, which count UTF-16 units.
 
 use crate::diagnostics::render::uri_of;
-use crate::source::{SourceFile, characters};
+use crate::source::{SourceFile, characters, sized_characters};
 use lsp_types::{Position, Range, TextEdit, Uri};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
@@ -43,15 +43,11 @@ pub fn offset(file: &SourceFile, position: Position) -> u32 {
     }
     let range = file.line_range(line);
     let mut units = 0;
-    let sizes = file.bytes()[range.clone()].utf8_chunks().flat_map(|chunk| {
-        let valid = chunk.valid().chars().map(|it| (it.len_utf8(), it.len_utf16()));
-        valid.chain(chunk.invalid().iter().map(|_| (1, 1)))
-    });
-    let before = sizes.take_while(|(_, width)| {
-        units += width;
+    let before = sized_characters(&file.bytes()[range.clone()]).take_while(|(character, _)| {
+        units += character.len_utf16();
         units <= position.character as usize
     });
-    (range.start + before.map(|(bytes, _)| bytes).sum::<usize>()) as u32
+    (range.start + before.map(|(_, bytes)| bytes).sum::<usize>()) as u32
 }
 
 /// The edit that turns `file` into `text`, if they differ. Editors narrow it down themselves.

@@ -78,7 +78,7 @@ fn check_all_uses_are_seen(snapshot: &Snapshot, target: &Target) -> Answer<()> {
     let mentions = |line: &[u8]| {
         line.split(|it| !it.is_ascii_alphanumeric() && *it != b'_').any(|word| word == alias.as_bytes())
     };
-    let obstacle = if snapshot.units.iter().any(|it| it.module.has_holes || it.module.lacks_text) {
+    let obstacle = if snapshot.units.iter().any(|it| it.module.has_holes) {
         "has a syntax error; mend that first"
     } else if is_spelt_outside_the_tree(snapshot, &target.name)
         || target.occurrences(snapshot).any(|it| it.name.is_from_macro)

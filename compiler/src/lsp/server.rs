@@ -3,7 +3,7 @@
 use super::places::{self, path_of};
 use super::snapshot::Snapshot;
 use super::workspace::Workspace;
-use super::{Answer, completion, cursor, hover, log, messages, navigation, outline, rename};
+use super::{Answer, completion, hover, log, messages, navigation, outline, rename, signature};
 use crate::formatter;
 use crate::options::Options;
 use crate::source::Span;
@@ -90,7 +90,7 @@ impl Server {
             }
             (_, request::HoverRequest::METHOD) => self.at_cursor(params, hover::hover),
             (_, request::Completion::METHOD) => self.at_cursor(params, completion::complete),
-            (_, request::SignatureHelpRequest::METHOD) => self.at_cursor(params, cursor::signature),
+            (_, request::SignatureHelpRequest::METHOD) => self.at_cursor(params, signature::help),
             (_, request::GotoDefinition::METHOD) => self.at_cursor(params, navigation::definition),
             (_, request::PrepareRenameRequest::METHOD) => self.at_cursor(params, rename::prepare),
             (_, request::References::METHOD) => with(params, |it: ReferenceParams| {

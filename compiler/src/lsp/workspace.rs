@@ -1,7 +1,8 @@
 //! The open documents and the files around them, and which of those belong together.
 
 use super::places::{self, identity, path_of};
-use super::snapshot::{Snapshot, Summary};
+use super::snapshot::Snapshot;
+use super::summary::Summary;
 use crate::options::Options;
 use crate::source::SourceMap;
 use crate::syntax::FileReader;

@@ -94,22 +94,47 @@ impl SourceFile {
     pub fn line_range(&self, line: usize) -> Range<usize> {
         let start = self.line_starts[line - 1] as usize;
         let next = self.line_starts.get(line).map_or(self.bytes.len(), |&next| next as usize);
-        let line_end = self.bytes[start..next].iter().rev().take_while(|byte| b"\r\n".contains(byte)).count();
+        let line_end = self.bytes[start..next].iter().rev().take_while(|byte| is_line_end(byte)).count();
         start..next - line_end
     }
 
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line(offset);
         let before = &self.bytes[self.line_starts[line - 1] as usize..offset as usize];
-        let width: usize =
-            before.utf8_chunks().map(|it| it.valid().chars().count() + it.invalid().len()).sum();
-        Position { line, column: width + 1 }
+        Position { line, column: characters(before).count() + 1 }
+    }
+
+    /// The blanks and tabs that begin the line which holds the byte at `offset`.
+    pub fn margin(&self, offset: u32) -> &[u8] {
+        let line = &self.bytes[self.line_range(self.line(offset))];
+        &line[..line.len() - line.trim_ascii_start().len()]
+    }
+
+    /// The first line end of the file, which new lines get too.
+    pub fn line_end(&self) -> &'static str {
+        match self.bytes[self.line_range(1).end..] {
+            [b'\r', b'\n', ..] => "\r\n",
+            [b'\r', ..] => "\r",
+            _ => "\n",
+        }
     }
 }
 
 /// Source text as one character for each column. A byte that is no UTF-8 is shown as in Latin-1.
 pub fn characters(bytes: &[u8]) -> impl Iterator<Item = char> {
-    bytes.utf8_chunks().flat_map(|it| it.valid().chars().chain(it.invalid().iter().copied().map(char::from)))
+    sized_characters(bytes).map(|(character, _)| character)
+}
+
+/// As [`characters`], each with the number of its bytes.
+pub fn sized_characters(bytes: &[u8]) -> impl Iterator<Item = (char, usize)> {
+    bytes.utf8_chunks().flat_map(|chunk| {
+        let valid = chunk.valid().chars().map(|character| (character, character.len_utf8()));
+        valid.chain(chunk.invalid().iter().map(|&byte| (char::from(byte), 1)))
+    })
+}
+
+pub fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
 }
 
 /// Every file of one run, included ones too.

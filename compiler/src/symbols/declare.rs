@@ -45,7 +45,7 @@ impl Resolver<'_> {
                 object.typed.names.iter().for_each(|name| self.specify(name, object))
             }
             Declaration::Routine(routine) => {
-                if is_supplied(&routine.name) {
+                if routine.name.is_made_up() {
                     self.nameless.push(self.scope);
                 }
                 let kind = match routine.kind {
@@ -56,7 +56,7 @@ impl Resolver<'_> {
                 self.declare(&routine.name, kind, routine.global.as_ref().map(|_| self.module_name));
             }
             Declaration::Error(names) => {
-                if names.is_empty() || names.iter().any(is_supplied) {
+                if names.is_empty() || names.iter().any(Ident::is_made_up) {
                     self.nameless.push(self.scope);
                 }
                 names.iter().for_each(|name| self.declare(name, SymbolKind::Unknown, None))
@@ -74,7 +74,9 @@ impl Resolver<'_> {
             Some(function) if !self.declares_itself(name) => SymbolKind::Predefined(function),
             _ => SymbolKind::Import,
         };
-        if object.global.is_none() && self.declares_itself(name) {
+        let is_user_name =
+            || self.module.system.iter().flat_map(|it| &it.user_name).any(|it| it.text == name.text);
+        if object.global.is_none() && self.declares_itself(name) && !is_user_name() {
             // The missing GLOBAL is the one mistake here; a clash with the declaration would only follow from it.
             return;
         }
@@ -108,6 +110,7 @@ impl Resolver<'_> {
 
     pub(super) fn declare(&mut self, name: &Ident, kind: SymbolKind, global_in: Option<&str>) {
         let id = match self.table[self.scope].by_name.get(&name.text).copied() {
+            Some(_) if name.is_made_up() => None,
             Some(first) => self.declare_again(first, name, kind, global_in),
             None => {
                 self.warn_of_hiding(name, kind);
@@ -139,7 +142,7 @@ impl Resolver<'_> {
         }
         let error =
             self.errors.error(Code::DuplicateName, name.span, format!("`{}` is declared twice", name.text));
-        if let Some((_, span)) = first.definition {
+        if let Some(span) = first.span() {
             error.note(span, "first declared here");
         }
         // Each use may mean either of the two, so none can be judged.
@@ -148,10 +151,8 @@ impl Resolver<'_> {
     }
 
     fn warn_of_hiding(&mut self, name: &Ident, kind: SymbolKind) {
-        if matches!(
-            kind,
-            SymbolKind::LoopVariable | SymbolKind::Label | SymbolKind::Block | SymbolKind::Unknown
-        ) {
+        use SymbolKind::{Block, Label, LoopVariable, Unknown};
+        if matches!(kind, LoopVariable | Label | Block | Unknown) || name.is_made_up() {
             return;
         }
         let earlier = self.table.lookup(self.scope, &name.text).map(|id| &self.table[id]).find_map(|outer| {
@@ -187,11 +188,6 @@ impl Resolver<'_> {
         scope.by_name.insert(name.into(), id);
         id
     }
-}
-
-/// Whether the recovery from a syntax error has made `name` up, since the real one is missing.
-fn is_supplied(name: &Ident) -> bool {
-    !name.text.starts_with(|first: char| first.is_alphabetic() || first == '_')
 }
 
 /// The predefined function that a specification merely states again (2.8).

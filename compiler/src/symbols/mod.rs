@@ -1,8 +1,8 @@
 //! The symbol table: scopes, what each name stands for, and where it is defined.
 
 mod declare;
-mod remedies;
 mod resolve;
+mod undeclared;
 
 use crate::diagnostics::ErrorStack;
 use crate::node_map::NodeMap;
@@ -84,6 +84,13 @@ pub struct Symbol {
     pub global_in: Option<Box<str>>,
     /// Whether an enclosing scope has a symbol of the same name.
     pub hides: bool,
+}
+
+impl Symbol {
+    /// Where its name is defined.
+    pub fn span(&self) -> Option<Span> {
+        self.definition.map(|(_, span)| span)
+    }
 }
 
 /// The module, a routine, a block or a loop.

@@ -1,17 +1,14 @@
 //! Walks the module and binds each use of a name to its symbol (2.4).
 
-use super::remedies::remedy_undeclared;
 use super::{ScopeId, SymbolId, SymbolKind, SymbolTable};
-use crate::diagnostics::{Code, ErrorStack, nearest};
+use crate::diagnostics::{Code, ErrorStack};
 use crate::options::Standard;
 use crate::source::Span;
 use crate::syntax::ast::*;
 use crate::visit::*;
 use rustc_hash::FxHashSet;
 
-/// Looking for a near name costs time for every name in scope, so a flood of mistakes goes without.
-const MOST_SUGGESTIONS: usize = 50;
-
+/// The state of the walk. `declare` and `undeclared` hold more of its methods.
 pub(super) struct Resolver<'a> {
     pub module: &'a Module,
     pub module_name: &'a str,
@@ -27,13 +24,12 @@ pub(super) struct Resolver<'a> {
     /// The scope of each broken declaration that has lost its name.
     pub nameless: Vec<ScopeId>,
     /// The undeclared names that are taken for those lost ones.
-    lost_names: FxHashSet<Box<str>>,
+    pub lost_names: FxHashSet<Box<str>>,
     /// Whether the walk is in a place that sees earlier names only.
     sees_only_earlier: bool,
     /// The blocks and loops around the walk.
     blocks: Vec<&'a Block>,
     routine_has_holes: bool,
-    suggestions: usize,
 }
 
 impl<'a> Resolver<'a> {
@@ -53,7 +49,6 @@ impl<'a> Resolver<'a> {
             sees_only_earlier: true,
             blocks: Vec::new(),
             routine_has_holes: false,
-            suggestions: 0,
         }
     }
 
@@ -95,76 +90,6 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn report_undeclared(&mut self, name: &Ident, blame: Span) {
-        let text = &name.text;
-        if let Some((_, later)) = self.table.lookup(self.scope, text).find_map(|id| self.table[id].definition)
-        {
-            self.errors
-                .error(
-                    Code::UseBeforeDeclaration,
-                    name.span,
-                    format!("`{text}` is used before its declaration"),
-                )
-                .note(later, "declared here")
-                .help("types, constants and initial values see only what is declared above them");
-            return;
-        }
-        if &**text == self.module_name {
-            self.errors.error(
-                Code::WrongKindOfName,
-                name.span,
-                format!("`{text}` is the module, not an object"),
-            );
-            return;
-        }
-        if self.module.lacks_text || self.is_lost_name(text) {
-            return;
-        }
-        let near = self.near_name(text, |_| true);
-        let error =
-            self.errors.error(Code::UndeclaredName, blame, format!("no declaration of `{text}` in scope"));
-        if blame != name.span {
-            error.note(name.span, "the dation is to be created on it here");
-        }
-        let user_names = self.module.system.iter().filter_map(|element| element.user_name.as_ref());
-        if let Some(user_name) = user_names.into_iter().find(|user_name| user_name.text == *text) {
-            error.note(user_name.span, "the SYSTEM part defines it here");
-            error.help(format!("the PROBLEM part sees it only through a specification: `SPC {text} ...;`"));
-        } else if let Some(near) = near {
-            error.help(format!("did you mean `{near}`?"));
-        } else if blame != name.span {
-            error.help(format!(
-                "name a device in the SYSTEM part, and specify it: `SPC {text} DATION ... SYSTEM ...;`"
-            ));
-        } else {
-            remedy_undeclared(error, name);
-        }
-    }
-
-    /// Whether a broken declaration in reach may have been that of `text`. Each accounts for one name.
-    fn is_lost_name(&mut self, text: &str) -> bool {
-        if self.lost_names.contains(text) {
-            return true;
-        }
-        let scopes = || std::iter::successors(Some(self.scope), |&scope| self.table[scope].parent);
-        let found = self.nameless.iter().rposition(|&lost| scopes().any(|scope| scope == lost));
-        found.is_some_and(|index| {
-            self.nameless.remove(index);
-            self.lost_names.insert(text.into())
-        })
-    }
-
-    fn near_name(&mut self, text: &str, suits: impl Fn(SymbolKind) -> bool) -> Option<String> {
-        self.suggestions += 1;
-        if self.suggestions > MOST_SUGGESTIONS {
-            return None;
-        }
-        let symbols =
-            self.table.enclosing(self.scope).flat_map(|scope| &scope.symbols).map(|&id| &self.table[id]);
-        nearest(text, symbols.filter(|symbol| suits(symbol.kind)).map(|symbol| &*symbol.name))
-            .map(str::to_owned)
-    }
-
     fn in_scope(&mut self, body: &'a Body, declare: impl FnOnce(&mut Self), condition: Option<&'a Expr>) {
         let outer = self.scope;
         self.open_scope(Some(body.id));
@@ -178,7 +103,12 @@ impl<'a> Resolver<'a> {
 
     fn block(&mut self, block: &'a Block, variable: Option<&Ident>, condition: Option<&'a Expr>) {
         self.blocks.push(block);
-        let declare = |resolver: &mut Self| resolver.declare_at_once(variable, SymbolKind::LoopVariable);
+        let declare = |resolver: &mut Self| {
+            if variable.is_some_and(Ident::is_made_up) {
+                resolver.nameless.push(resolver.scope);
+            }
+            resolver.declare_at_once(variable, SymbolKind::LoopVariable)
+        };
         self.in_scope(&block.body, declare, condition);
         self.blocks.pop();
     }
@@ -259,6 +189,7 @@ impl<'a> Resolver<'a> {
                 self.table.of_ident.insert(name.id, id);
             }
         } else if self.routine_has_holes {
+            // A syntax error may have cost the block.
         } else if let Some(name) = name {
             let text = format!("no enclosing block or loop is named `{}`", name.text);
             self.errors

@@ -56,11 +56,9 @@ pub fn preprocessed_text(tokens: &[Token], sources: &SourceMap) -> Vec<u8> {
     let mut text = Vec::new();
     let mut previous: Option<&Token> = None;
     for token in tokens {
-        let file = sources.file(token.span.file);
         if token.starts_line {
-            let line = &file.bytes()[file.line_range(file.line(token.span.start))];
             text.extend(previous.map(|_| b'\n'));
-            text.extend(&line[..line.len() - line.trim_ascii_start().len()]);
+            text.extend(sources.file(token.span.file).margin(token.span.start));
         } else if previous.is_some_and(|it| {
             it.span.after() != token.span.before() || !it.is_verbatim() || !token.is_verbatim()
         }) {

@@ -60,17 +60,10 @@ fn try_parse(
     let mut mended = Vec::new();
     for module in modules::split(&tokens, errors) {
         depth::check(module, errors)?;
-        let lacks_text = module.iter().any(|token| token.marks_hole);
-        mended.push((recovery.mend(module, errors)?, lacks_text));
+        mended.push(recovery.mend(module, errors)?);
     }
     drop(tokens);
-    Ok(mended
-        .into_iter()
-        .map(|(it, lacks_text)| ast::Module {
-            lacks_text,
-            ..lower::module(&it.tokens, &it.cuts, sources, errors)
-        })
-        .collect())
+    Ok(mended.into_iter().map(|it| lower::module(&it, sources, errors)).collect())
 }
 
 /// Whether a control byte comes early and no `MODULE` at all. Comments and literals may hold any byte.

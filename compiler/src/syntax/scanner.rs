@@ -1,7 +1,7 @@
 //! Cuts a file into tokens: the generated lexer, and the few corrections that the grammar marks with `(*)`.
 
 use super::token::{Spelling, Token};
-use crate::source::{SourceMap, Span};
+use crate::source::{SourceMap, Span, is_line_end, sized_characters};
 use smallpearl_grammar::{Kind, generated as g, lex};
 use std::collections::HashSet;
 use std::ops::Range;
@@ -37,7 +37,7 @@ pub fn scan(sources: &SourceMap, span: Span) -> Scanned {
 /// A copy of equal length that the lexer can read. A byte that is not UTF-8 counts as Latin-1.
 fn ascii_copy(bytes: &[u8]) -> String {
     let mut copy = String::with_capacity(bytes.len());
-    let mut push = |character: char, length: usize| {
+    for (character, length) in sized_characters(bytes) {
         let (first, rest) = match character {
             '\u{1}'..='\u{3}' => (FOREIGN_SIGN, 0),
             _ if character.is_ascii() => (character as u8, 0),
@@ -47,16 +47,8 @@ fn ascii_copy(bytes: &[u8]) -> String {
         };
         copy.push(first.into());
         copy.extend(std::iter::repeat_n(char::from(rest), length - 1));
-    };
-    for chunk in bytes.utf8_chunks() {
-        chunk.valid().chars().for_each(|character| push(character, character.len_utf8()));
-        chunk.invalid().iter().for_each(|&byte| push(byte.into(), 1));
     }
     copy
-}
-
-fn is_line_end(byte: &u8) -> bool {
-    matches!(byte, b'\n' | b'\r')
 }
 
 fn is_blank(byte: &u8) -> bool {

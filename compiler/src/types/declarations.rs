@@ -2,6 +2,7 @@
 
 use super::typer::{Lengths, Typer};
 use super::*;
+use crate::diagnostics::Code;
 use crate::symbols::{Predefined, SymbolKind};
 use crate::syntax::ast::{Declaration, Object, Routine, RoutineKind, SizedKind, TypeDefinition, TypeKind};
 use crate::visit::Visitor;
@@ -14,7 +15,11 @@ impl Typer<'_> {
                 SymbolKind::Predefined(Predefined::Date) => Type::Char(10),
                 _ => continue,
             };
-            let ty = Type::Proc(Arc::new(ProcType { parameters: Vec::new(), result: Some(result) }));
+            let ty = Type::Proc(Arc::new(ProcType {
+                parameters: Vec::new(),
+                result: Some(result),
+                all_parameters: 0,
+            }));
             self.types.of_symbol.insert(id, Operand::object(ty, false));
         }
     }
@@ -113,8 +118,11 @@ impl Typer<'_> {
 
     fn specification(&mut self, object: &Object) {
         let mut ty = self.typed_with_bounds(&object.typed, false, "a specification");
-        if let Some(target) = &object.alias {
-            let target = self.written(target);
+        if let Some(written) = &object.alias {
+            let target = self.written(written);
+            if self.types.is_through_reference(self.symbols, written) {
+                self.types.indirect_aliases.extend(self.symbols.id_of(&object.typed.names[0]));
+            }
             // An alias of an array knows the bounds that its target knows.
             if matches!((&ty, &target.ty), (Type::Array(_), Type::Array(_)))
                 && self.types.same(&ty, &target.ty)
@@ -148,20 +156,20 @@ impl Typer<'_> {
                 if slots.len() < values.len() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })
         });
-        for (value, slot) in values.iter().zip(&slots) {
+        let constants = if is_inv && ty.is_simple() { &names[..] } else { &[] };
+        for (place, (value, slot)) in values.iter().zip(&slots).enumerate() {
             if let Type::Ref(_) | Type::Error = slot {
                 self.written(value);
             } else {
                 self.constant(value);
             }
             self.types.receivers.insert(value.id, slot.clone());
+            // At once, since the next value may name it.
+            if let Some(name) = constants.get(place) {
+                self.named_constant_of(name, &ty, Some(value));
+            }
         }
-        if is_inv && ty.is_simple() {
-            names
-                .iter()
-                .enumerate()
-                .for_each(|(index, name)| self.named_constant_of(name, &ty, values.get(index)));
-        }
+        constants.iter().skip(values.len()).for_each(|name| self.named_constant_of(name, &ty, None));
     }
 
     /// A PRESET value that is a variable is reported at the SEMA's name.
@@ -170,7 +178,7 @@ impl Typer<'_> {
         match (operand, names.first()) {
             (Some(operand), Some(name)) if operand.constant.is_none() && !operand.ty.is_error() => {
                 let text = format!("the `PRESET` of `{}` is not a constant", name.text);
-                self.error(crate::diagnostics::Code::NotConstant, name.span, text);
+                self.error(Code::NotConstant, name.span, text);
             }
             (Some(operand), _) if operand.ty.is_error() => {}
             _ => _ = self.fixed_constant(value),

@@ -4,6 +4,9 @@ use super::*;
 use crate::syntax::ast::Direction;
 use itertools::Itertools;
 
+/// Structures and procedure types that lie deeper than this in a type are shown as `...`.
+const DEEPEST_SHOWN: u8 = 3;
+
 impl Type {
     /// The keyword of the type, without its parameters.
     pub fn keyword(&self) -> &'static str {
@@ -71,49 +74,72 @@ impl Types {
 
     /// The type of an object as a program would write it, with INV in its place.
     pub fn show_with(&self, ty: &Type, is_inv: bool) -> String {
+        self.show_at(0, ty, is_inv)
+    }
+
+    /// The structure spelt out, even if it has a name.
+    pub fn show_components(&self, id: StructId) -> String {
+        self.show_components_at(0, id)
+    }
+
+    pub fn show_parameter(&self, parameter: &ParameterType) -> String {
+        self.show_parameter_at(0, parameter)
+    }
+
+    fn show_at(&self, depth: u8, ty: &Type, is_inv: bool) -> String {
         let text = match ty {
             Type::Fixed(p) | Type::Float(p) | Type::Bit(p) => format!("{}({p})", ty.keyword()),
             Type::Char(length) => format!("CHAR({length})"),
             Type::AnyChar => "CHAR()".to_owned(),
             Type::Struct(id) => {
-                self[*id].name.as_deref().map_or_else(|| self.show_components(*id), str::to_owned)
+                self[*id].name.as_deref().map_or_else(|| self.show_components_at(depth, *id), str::to_owned)
             }
             Type::Array(array) => {
                 let dimensions = match &array.bounds {
                     Some(bounds) => bounds.iter().map(|it| format!("{}:{}", it.lower, it.upper)).join(","),
                     None => ",".repeat(array.rank - 1),
                 };
-                return format!("({dimensions}) {}", self.show_with(&array.element, is_inv));
+                return format!("({dimensions}) {}", self.show_at(depth, &array.element, is_inv));
             }
-            Type::Ref(reference) => format!("REF {}", self.show_with(&reference.target, reference.is_inv)),
-            Type::Proc(procedure) => self.show_procedure(procedure),
-            Type::Dation(dation) => dation.map(|element| self.show(element)).to_string(),
+            Type::Ref(reference) => {
+                format!("REF {}", self.show_at(depth, &reference.target, reference.is_inv))
+            }
+            Type::Proc(procedure) => self.show_procedure_at(depth, procedure),
+            Type::Dation(dation) => dation.map(|element| self.show_at(depth, element, false)).to_string(),
             _ => ty.keyword().to_owned(),
         };
         if is_inv { format!("INV {text}") } else { text }
     }
 
-    pub fn show_components(&self, id: StructId) -> String {
-        let show = |it: &Component| format!("{} {}", it.name, self.show_with(&it.ty, it.is_inv));
+    fn show_components_at(&self, depth: u8, id: StructId) -> String {
+        if depth == DEEPEST_SHOWN {
+            return "STRUCT [...]".to_owned();
+        }
+        let show = |it: &Component| format!("{} {}", it.name, self.show_at(depth + 1, &it.ty, it.is_inv));
         format!("STRUCT [{}]", self[id].components.iter().map(show).join(", "))
     }
 
-    pub fn show_parameter(&self, parameter: &ParameterType) -> String {
-        let ty = self.show_with(&parameter.ty, parameter.is_inv);
+    fn show_parameter_at(&self, depth: u8, parameter: &ParameterType) -> String {
+        let ty = self.show_at(depth, &parameter.ty, parameter.is_inv);
         [parameter.name.as_deref(), Some(&ty), parameter.by_ident.then_some("IDENT")]
             .iter()
             .flatten()
             .join(" ")
     }
 
-    fn show_procedure(&self, procedure: &ProcType) -> String {
+    fn show_procedure_at(&self, depth: u8, procedure: &ProcType) -> String {
+        if depth == DEEPEST_SHOWN {
+            return "PROC ...".to_owned();
+        }
         let mut text = "PROC".to_owned();
         if !procedure.parameters.is_empty() {
-            text +=
-                &format!("({})", procedure.parameters.iter().map(|it| self.show_parameter(it)).join(", "));
+            text += &format!(
+                "({})",
+                procedure.parameters.iter().map(|it| self.show_parameter_at(depth + 1, it)).join(", ")
+            );
         }
         if let Some(result) = &procedure.result {
-            text += &format!(" RETURNS({})", self.show(result));
+            text += &format!(" RETURNS({})", self.show_at(depth + 1, result, false));
         }
         text
     }

@@ -11,6 +11,7 @@ mod model;
 mod names;
 mod operators;
 mod sameness;
+mod shapes;
 mod statements;
 mod table;
 mod typer;
@@ -23,8 +24,8 @@ pub use operators::float_precision;
 use crate::diagnostics::ErrorStack;
 use crate::node_map::NodeMap;
 use crate::symbols::{SymbolId, SymbolTable};
-use crate::syntax::ast::{Expr, Ident, Module, TypeExpr};
-use rustc_hash::FxHashMap;
+use crate::syntax::ast::{Expr, ExprKind, Ident, Module, Monadic, TypeExpr};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -127,6 +128,8 @@ pub struct Types {
     /// For an expression with implicit steps, what it is before each of them.
     before_steps: NodeMap<Vec<Operand>>,
     receivers: NodeMap<Type>,
+    /// The aliases whose target is reached through a reference.
+    indirect_aliases: FxHashSet<SymbolId>,
 }
 
 /// Types every declaration and expression of `module`.
@@ -154,6 +157,21 @@ impl Types {
 
     pub fn fixed(&self, expr: &Expr) -> Option<i64> {
         self.of(expr).fixed()
+    }
+
+    /// Whether the object that `expr` yields is reached by following a reference, be it in the target of an alias.
+    pub fn is_through_reference(&self, symbols: &SymbolTable, expr: &Expr) -> bool {
+        !self.steps(expr).is_empty()
+            || match &expr.kind {
+                ExprKind::Name(name) => {
+                    symbols.id_of(name).is_some_and(|id| self.indirect_aliases.contains(&id))
+                }
+                ExprKind::Apply { base, .. }
+                | ExprKind::Component { base, .. }
+                | ExprKind::Parenthesized(base) => self.is_through_reference(symbols, base),
+                ExprKind::Monadic { operator: Monadic::Cont, .. } => true,
+                _ => false,
+            }
     }
 
     /// The type that receives `expr`, if that is assigned, passed by value, returned or an initial value.
@@ -233,10 +251,22 @@ impl Types {
 
     /// Whether `test` holds for `ty` or, at any depth, for an element or component of it.
     pub fn contains(&self, ty: &Type, test: &impl Fn(&Type) -> bool) -> bool {
+        self.contains_beyond(ty, test, &mut FxHashSet::default())
+    }
+
+    /// A structure may be a part of `ty` in very many ways, so each is `searched` once.
+    fn contains_beyond(
+        &self,
+        ty: &Type,
+        test: &impl Fn(&Type) -> bool,
+        searched: &mut FxHashSet<StructId>,
+    ) -> bool {
         test(ty)
             || match ty {
-                Type::Struct(id) => self[*id].components.iter().any(|it| self.contains(&it.ty, test)),
-                Type::Array(array) => self.contains(&array.element, test),
+                Type::Struct(id) if searched.insert(*id) => {
+                    self[*id].components.iter().any(|it| self.contains_beyond(&it.ty, test, searched))
+                }
+                Type::Array(array) => self.contains_beyond(&array.element, test, searched),
                 _ => false,
             }
     }

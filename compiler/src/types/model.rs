@@ -164,6 +164,8 @@ pub struct RefType {
 pub struct ProcType {
     pub parameters: Vec<ParameterType>,
     pub result: Option<Type>,
+    /// Its parameters together with those of the procedure types within it.
+    pub(super) all_parameters: usize,
 }
 
 /// One parameter of a [`ProcType`].

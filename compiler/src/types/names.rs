@@ -27,10 +27,7 @@ impl Typer<'_> {
             return self.types.of_symbol(id).clone();
         }
         let text = format!("`{}` is {}, not an object", name.text, symbol.kind.description());
-        let error = self.errors.error(Code::WrongKindOfName, name.span, text);
-        if let Some((_, span)) = symbol.definition {
-            error.note(span, "declared here");
-        }
+        self.errors.error(Code::WrongKindOfName, name.span, text).declared_at(symbol.span());
         Operand::value(Type::Error)
     }
 
@@ -88,10 +85,8 @@ impl Typer<'_> {
             arguments.iter().for_each(|argument| _ = self.written(argument));
             let wanted = count(procedure.parameters.len(), "argument");
             let text = format!("{} takes {wanted}, but is given {}", subject(callee), arguments.len());
-            let error = self.errors.error(Code::ArgumentCount, call.span, text);
-            if let Some((_, span)) = callee.head().and_then(|head| self.symbols.of(head)?.definition) {
-                error.note(span, "declared here");
-            }
+            let declaration = callee.head().and_then(|head| self.symbols.of(head)?.span());
+            self.errors.error(Code::ArgumentCount, call.span, text).declared_at(declaration);
             return;
         }
         for (argument, parameter) in arguments.iter().zip(&procedure.parameters) {
@@ -195,7 +190,8 @@ impl Typer<'_> {
             }
         };
         let Some(component) = structure.index_of(&name.text).map(|index| &structure.components[index]) else {
-            let near = nearest(&name.text, structure.components.iter().map(|it| &*it.name));
+            let names = structure.components.iter().map(|it| &*it.name);
+            let near = self.errors.grants_search().then(|| nearest(&name.text, names)).flatten();
             let text = format!("`{}` has no component `{}`", self.types.show(&whole.ty), name.text);
             let error = self.errors.error(Code::UnknownComponent, name.span, text);
             if let Some(near) = near {
@@ -300,6 +296,7 @@ impl Typer<'_> {
             None => self.written(operand),
         };
         if measured.ty.is_error() {
+            // That has had its message.
         } else if measure != Measure::Bytes {
             if !measured.ty.is_string_reference() {
                 let text = format!(

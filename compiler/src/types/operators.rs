@@ -227,10 +227,3 @@ impl Typer<'_> {
         Operand::value(Type::Fixed(31))
     }
 }
-
-impl Types {
-    /// Whether a reference to `target` can designate an object of type `object`.
-    pub fn designates(&self, target: &Type, object: &Type) -> bool {
-        matches!((target, object), (Type::AnyChar, Type::Char(_))) || self.same(target, object)
-    }
-}

@@ -89,6 +89,9 @@ pub(super) fn dyadic_remedy(operator: Dyadic, left: &Type, right: &Type) -> Opti
         (Cat, Char(_), Char(_)) => "a string has 32767 characters at most",
         (Cat, Char(_), _) | (Cat, _, Char(_)) => "`CONVERT` turns other values into text",
         (Add, Clock, Clock) => "add a `DURATION` to a `CLOCK`",
+        (And | Or, Bit(1), Fixed(_) | Float(_) | Char(_)) => {
+            "each side is a whole comparison, as in `n == 1 OR n == 2`"
+        }
         (And | Or | Exor | Shift, Fixed(_), _) | (And | Or | Exor, _, Fixed(_)) => {
             "compare the number first, as in `n /= 0`, or turn it into bits with `TOBIT`"
         }

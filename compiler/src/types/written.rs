@@ -57,10 +57,7 @@ impl Typer<'_> {
         }
         if symbol.kind != SymbolKind::Unknown {
             let text = format!("`{}` is {}, not a type", name.text, symbol.kind.description());
-            let error = self.errors.error(Code::WrongKindOfName, name.span, text);
-            if let Some((_, span)) = symbol.definition {
-                error.note(span, "declared here");
-            }
+            self.errors.error(Code::WrongKindOfName, name.span, text).declared_at(symbol.span());
         }
         Type::Error
     }
@@ -165,11 +162,7 @@ impl Typer<'_> {
         for typed in written {
             let mut ty = self.typed_with_bounds(typed, true, "a component");
             let first = typed.names.first().map_or(typed.span, |name| name.span);
-            if ty.is_opaque() {
-                let text =
-                    format!("a `{}` cannot be a component, but a `REF` to it can", ty.element().keyword());
-                ty = self.refuse(Code::InvalidComponent, first, text).ty;
-            } else if self.nesting(&ty).is_none() {
+            if self.nesting(&ty).is_none() {
                 self.error(Code::InvalidComponent, first, "a structure cannot contain itself")
                     .help("make this component a `REF`");
                 ty = Type::Error;
@@ -203,9 +196,18 @@ impl Typer<'_> {
     }
 
     pub(super) fn signature(&mut self, signature: &Signature) -> Arc<ProcType> {
-        let mut parameters = Vec::new();
+        let (mut parameters, mut nested) = (Vec::new(), 0);
         for ast::Parameter { typed, by_ident } in &signature.parameters {
-            let ty = self.typed_with_bounds(typed, false, "a parameter");
+            let mut ty = self.typed_with_bounds(typed, false, "a parameter");
+            // A list of names repeats its type, so lists within lists multiply.
+            nested += parameters_within(&ty) * typed.names.len().max(1);
+            if nested > limits::NESTED_PARAMETERS {
+                let text = format!(
+                    "the procedure types here have more than {} parameters",
+                    limits::NESTED_PARAMETERS
+                );
+                (ty, nested) = (self.refuse(Code::LimitExceeded, typed.span, text).ty, 0);
+            }
             // The checks report a missing IDENT; calls are judged as if it were there.
             let by_ident = *by_ident || ty.is_opaque() || matches!(ty, Type::Array(_));
             let parameter = ParameterType { name: None, ty, is_inv: typed.is_inv, by_ident };
@@ -218,7 +220,7 @@ impl Typer<'_> {
             }
         }
         let result = signature.result.as_ref().map(|written| match self.resolve(written) {
-            ty if ty.is_string_reference() || ty.is_opaque() => {
+            ty if ty.is_string_reference() => {
                 self.refuse(
                     Code::InvalidResultType,
                     written.span,
@@ -228,7 +230,8 @@ impl Typer<'_> {
             }
             ty => ty,
         });
-        Arc::new(ProcType { parameters, result })
+        let all_parameters = parameters.len() + nested + result.as_ref().map_or(0, parameters_within);
+        Arc::new(ProcType { parameters, result, all_parameters })
     }
 
     fn dation(&mut self, written: &ast::DationType, span: Span) -> Type {
@@ -272,5 +275,14 @@ impl Typer<'_> {
                 access,
             })),
         }
+    }
+}
+
+/// The parameters of the procedure type that `ty` refers to, nested ones included.
+fn parameters_within(ty: &Type) -> usize {
+    match ty.element() {
+        Type::Ref(reference) => parameters_within(&reference.target),
+        Type::Proc(procedure) => procedure.all_parameters,
+        _ => 0,
     }
 }

@@ -1,7 +1,7 @@
 //! Messages with the source lines that they are about.
 
 use super::{printable, visible};
-use crate::diagnostics::{Diagnostic, Severity};
+use crate::diagnostics::{Code, Diagnostic, Severity};
 use crate::source::{FileId, SourceMap, Span, characters};
 use crate::wording::count;
 use codespan_reporting::diagnostic::{self as report, Label};
@@ -62,6 +62,13 @@ impl Excerpt<'_> {
             Severity::Warning => report::Severity::Warning,
             Severity::Note => report::Severity::Note,
         };
+        let head = report::Diagnostic::new(severity).with_code(it.code.name());
+        let helps = it.helps.iter().map(|help| format!("help: {}", help.text));
+        // A file that is no program has no line worth showing.
+        if let (Code::NotAProgram, Some(span)) = (it.code, it.span) {
+            let text = format!("{}: {}", self.sources.file(span.file).path().display(), it.text);
+            return head.with_message(printable(&text)).with_notes(helps.collect());
+        }
         let mut labels = Vec::from_iter(it.span.map(|span| Label::primary(span.file, self.mark(span))));
         for note in &it.notes {
             labels.push(
@@ -77,13 +84,9 @@ impl Excerpt<'_> {
         let includes = it.span.iter().flat_map(|span| self.sources.include_chain(span.file));
         let footer = includes
             .map(|directive| format!("included from {}", self.sources.place(directive)))
-            .chain(it.helps.iter().map(|help| format!("help: {}", help.text)))
+            .chain(helps)
             .map(|text| printable(&text).into_owned());
-        report::Diagnostic::new(severity)
-            .with_code(it.code.name())
-            .with_message(printable(&it.text))
-            .with_labels(labels)
-            .with_notes(footer.collect())
+        head.with_message(printable(&it.text)).with_labels(labels).with_notes(footer.collect())
     }
 
     /// Where the part of `span` on its first line lies in the excerpt.

@@ -73,10 +73,10 @@ fn write(
 /// The first messages, up to the limit. Warnings give way to errors.
 fn within_limit(diagnostics: &[Diagnostic]) -> Vec<&Diagnostic> {
     let errors = diagnostics.iter().filter(|it| it.severity == Severity::Error).count();
-    let mut room_for_others = limits::MESSAGES.saturating_sub(errors);
+    let (room_for_others, mut others) = (limits::MESSAGES.saturating_sub(errors), 0);
     let has_room = |it: &&Diagnostic| {
-        it.severity == Severity::Error
-            || room_for_others.checked_sub(1).map(|n| room_for_others = n).is_some()
+        others += usize::from(it.severity != Severity::Error);
+        it.severity == Severity::Error || others <= room_for_others
     };
     diagnostics.iter().filter(has_room).take(limits::MESSAGES).collect()
 }

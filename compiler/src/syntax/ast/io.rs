@@ -1,7 +1,7 @@
 //! Input and output statements, and their lists of formats and positions.
 
 use super::expression::operators;
-use super::{Expr, Ident, NodeId};
+use super::{Expr, Ident};
 use crate::source::Span;
 
 /// `OPEN dation BY ...;` or `CLOSE dation BY ...;`
@@ -62,7 +62,6 @@ impl TransferOperation {
 /// One entry of the list after BY, or of a FORMAT.
 #[derive(Debug)]
 pub struct Entry {
-    pub id: NodeId,
     /// Without the factor.
     pub span: Span,
     pub factor: Option<Expr>,

@@ -16,7 +16,7 @@ pub use statement::*;
 
 use crate::source::Span;
 
-/// Identifies a node within its module. Ids are dense, from 0 up to [`Module::node_count`], and the ids of
+/// Identifies a node within its module. Ids are dense, from 0 upwards, and the ids of
 /// [`Ident`]s rise in the order of the preprocessed text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub u32);
@@ -41,7 +41,6 @@ pub struct Module {
     pub prelude: Vec<Cpp>,
     pub system: Vec<Element>,
     pub problem: Vec<Declaration>,
-    pub node_count: u32,
     /// Whether a syntax error, or an include that failed, cost any text of this module.
     pub has_holes: bool,
     /// Whether the preprocessor failed to supply text, which may have declared any name.

@@ -17,6 +17,13 @@ impl Module {
     }
 }
 
+impl Ident {
+    /// Whether the recovery from a syntax error has made the name up, since the real one is missing.
+    pub fn is_made_up(&self) -> bool {
+        !self.text.starts_with(|first: char| first.is_alphabetic() || first == '_')
+    }
+}
+
 impl Routine {
     pub fn signature(&self) -> Option<&Signature> {
         match &self.kind {

@@ -63,7 +63,7 @@ impl Lowering<'_> {
         });
         let span = self.span_between(factor_node.map_or(node.first(), |it| it.last() + 1), node.last());
         let kind = self.entry_kind(node.nodes().last().unwrap_or(node));
-        Entry { id: self.id(), span, factor, kind }
+        Entry { span, factor, kind }
     }
 
     /// `10B`, which the lexer took for a binary number.
@@ -72,7 +72,7 @@ impl Lowering<'_> {
         factor.span.end -= 1;
         let span = Span { start: factor.span.end, ..self.span(node) };
         let kind = EntryKind::Format(Format::B, self.operands(node));
-        Entry { id: self.id(), span, factor: Some(factor), kind }
+        Entry { span, factor: Some(factor), kind }
     }
 
     fn entry_kind(&mut self, node: Node) -> EntryKind {

@@ -10,29 +10,33 @@ mod types;
 
 use super::ast::{Cpp, Device, Element, Ident, Module, NodeId};
 use super::literal;
+use super::recovery::Mended;
 use super::token::Token;
 use crate::diagnostics::{Code, ErrorStack};
 use crate::source::{SourceMap, Span};
 use smallpearl_grammar::{Entry, Kind, Node, generated as g, parse};
 
-/// Parses and lowers one module. `cuts` divides the declarations of its PROBLEM part into pieces: each runs from
-/// one cut to the next.
-pub fn module(tokens: &[Token], cuts: &[usize], sources: &SourceMap, errors: &mut ErrorStack) -> Module {
+/// Parses and lowers one module. The declarations of its PROBLEM part are parsed in pieces, from one cut to the next.
+pub fn module(
+    Mended { tokens, cuts, lacks_text }: &Mended,
+    sources: &SourceMap,
+    errors: &mut ErrorStack,
+) -> Module {
     let span = tokens[0].span.to(tokens[tokens.len() - 1].span);
-    let has_holes = tokens.iter().any(|token| token.marks_hole);
+    let has_holes = *lacks_text || tokens.iter().any(|token| token.marks_hole);
     let mut module = Module {
         name: None,
         span,
         prelude: vec![],
         system: vec![],
         problem: vec![],
-        node_count: 0,
         has_holes,
-        lacks_text: false,
+        lacks_text: *lacks_text,
     };
     let (start, end) = cuts.first().zip(cuts.last()).map_or((0, 0), |(&start, &end)| (start, end));
     let frame = [&tokens[..start], &tokens[end..]].concat();
     let pieces = cuts.windows(2).map(|cut| (Entry::Piece, &tokens[cut[0]..cut[1]]));
+    let mut next_id = 0;
     for (entry, tokens) in std::iter::once((Entry::File, &frame[..])).chain(pieces) {
         let kinds: Vec<Kind> = tokens.iter().map(|token| token.kind).collect();
         let Some(tree) = parse(entry, &kinds) else {
@@ -45,12 +49,12 @@ pub fn module(tokens: &[Token], cuts: &[usize], sources: &SourceMap, errors: &mu
             continue;
         };
         let holes = (0..tokens.len()).filter(|&at| tokens[at].marks_hole).collect();
-        let mut lowering = Lowering { tokens, holes, sources, errors, next_id: module.node_count };
+        let mut lowering = Lowering { tokens, holes, sources, errors, next_id };
         match entry {
             Entry::File => lowering.frame(tree.root().inner(), &mut module),
             Entry::Piece => lowering.problem(tree.root(), &mut module),
         }
-        module.node_count = lowering.next_id;
+        next_id = lowering.next_id;
     }
     module
 }

@@ -105,15 +105,15 @@ impl Lowering<'_> {
         let (with, without): (Vec<Node>, Vec<Node>) = heads.iter().partition(|head| head.has(g::LEFT_PAREN));
         let (Some(&with), Some(&without)) = (with.first(), without.first()) else { return false };
         if !self.tokens[heads[0].first()..=heads[heads.len() - 1].last()].iter().any(|it| it.marks_hole) {
-            let (later, text, note) = if with.first() > without.first() {
-                (with, "this `ALT` has choices, but the first one has none", "the first `ALT`")
+            let (later, text) = if with.first() > without.first() {
+                (with, "this `ALT` has choices, but the first one has none")
             } else {
-                (without, "this `ALT` has no choices, but the first one has", "the first `ALT`")
+                (without, "this `ALT` has no choices, but the first one has")
             };
             let (later, first) = (self.span(later), self.span(heads[0]));
             self.errors
                 .error(Code::MixedAlternatives, later, text)
-                .note(first, note)
+                .note(first, "the first `ALT`")
                 .help("give every `ALT` its choices, as in `ALT (1, 3:5)`; the branch for all other values is `OUT`");
         }
         true

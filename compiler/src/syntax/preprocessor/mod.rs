@@ -9,7 +9,7 @@ use super::options::ParseOptions;
 use super::scanner::scan;
 use super::token::Token;
 use super::{Refused, refuse};
-use crate::diagnostics::{Code, ErrorStack, Severity};
+use crate::diagnostics::{Code, ErrorStack, Severity, is_one_slip, nearest};
 use crate::limits;
 use crate::source::{FileId, SourceMap, Span};
 use groups::Groups;
@@ -166,15 +166,11 @@ impl Preprocessor<'_> {
 
     /// Reports the directive, and carries out the one that was surely meant, so that no further errors follow.
     fn unknown_directive(&mut self, directive: &Directive, groups: &mut Groups) -> Result<(), Refused> {
-        let upper = directive.name.to_uppercase();
-        let meant = match upper.as_str() {
+        let meant = match directive.name.to_uppercase().as_str() {
             "IFNDEF" => Some("IFUDEF"),
             "WARNING" => Some("WARN"),
             "ELIF" | "ELSIF" | "ELSEIF" => Some("ELSE IF"),
-            _ => DIRECTIVES
-                .into_iter()
-                .min_by_key(|it| strsim::osa_distance(it, &upper))
-                .filter(|it| strsim::osa_distance(it, &upper) <= usize::from(it.len() > 3)),
+            _ => nearest(directive.name, DIRECTIVES).filter(|near| is_one_slip(directive.name, near)),
         };
         let text = format!("there is no directive `#{}`", directive.name);
         let error = self.errors.error(Code::InvalidDirective, directive.span, text);

@@ -22,6 +22,9 @@ impl Reader<'_, '_> {
                 "the bounds of an array follow its name, as in `DCL a(10) FIXED;`"
             }
             (_, g::STRUCT, _) => "the components stand in square brackets, as in `STRUCT [a FIXED, b FLOAT]`",
+            (g::FOR, g::FOR, g::FROM | g::BY | g::TO | g::WHILE | g::REPEAT) => {
+                "the control variable follows `FOR`, as in `FOR i FROM 1 TO 10`; a loop that needs none has no `FOR`"
+            }
             (g::FOR | g::FROM | g::TO | g::WHILE, _, g::FROM | g::BY | g::TO) => {
                 "the order is `FOR`, `FROM`, `BY`, `TO`, `WHILE`, `REPEAT`"
             }
@@ -130,7 +133,7 @@ impl Reader<'_, '_> {
             (_, _, g::MAX | g::MIN) if next == g::LEFT_PAREN && self.allows(here, g::SQRT) => {
                 "PEARL has no such function; compare with `IF a > b THEN ... FIN;`"
             }
-            (g::ID, g::INTEGER, g::COMMA) if next == g::INTEGER => {
+            (g::ID | g::IF | g::AFTER | g::ALL, g::INTEGER, g::COMMA) if next == g::INTEGER => {
                 "a fraction is written with a point, as in `3.14`"
             }
             (g::ID, g::ASSIGN, g::STAR) if next == g::ID => {
@@ -151,7 +154,33 @@ impl Reader<'_, '_> {
             (g::ACTIVATE | g::CONTINUE, _, g::ALL | g::AFTER | g::AT | g::WHEN) if is_inside_line => {
                 "the schedule comes first, as in `ALL 1 SEC ACTIVATE task;`"
             }
-            (g::AT | g::ALL, g::INTEGER, _) if here >= 2 && self.kind(here - 2) == g::COLON => {
+            (g::AFTER | g::AT | g::ALL | g::WHEN, _, g::UNTIL | g::DURING) if has(g::ACTIVATE) => {
+                "the whole schedule comes first, as in `ALL 1 SEC DURING 1 MIN ACTIVATE task;`"
+            }
+            (
+                g::AFTER | g::AT | g::ALL | g::WHEN,
+                _,
+                g::TERMINATE | g::SUSPEND | g::PREVENT | g::CALL | g::PUT,
+            ) if is_inside_line && self.allows(here, g::ACTIVATE) => {
+                "only `ACTIVATE`, `CONTINUE` and `RESUME` take a schedule; wait first, as in `AFTER 1 SEC RESUME;`"
+            }
+            (g::WHEN, _, g::THEN) => "no `THEN` follows the interrupt, as in `WHEN button ACTIVATE task;`",
+            (g::ACTIVATE | g::TERMINATE | g::SUSPEND | g::CONTINUE | g::OPEN | g::CLOSE, g::ID, g::COMMA)
+                if here == start + 2 && next == g::ID =>
+            {
+                "this statement takes one name; write it again for each"
+            }
+            (
+                _,
+                g::AND | g::OR,
+                g::LESS | g::LESS_EQUAL | g::GREATER | g::GREATER_EQUAL | g::EQUAL | g::NOT_EQUAL,
+            ) => "each side is a whole comparison, as in `n > 1 AND n < 5`",
+            (_, g::INTEGER, _)
+                if here >= 3
+                    && self.kind(here - 2) == g::COLON
+                    && self.kind(here - 3) == g::INTEGER
+                    && (matches!(first, g::AT | g::ALL) || has(g::CLOCK)) =>
+            {
                 "a time of day has hours, minutes and seconds, as in `12:30:00`"
             }
             (g::REQUEST | g::RELEASE | g::ACTIVATE | g::OPEN | g::CLOSE, _, g::LEFT_PAREN)

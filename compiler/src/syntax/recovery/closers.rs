@@ -1,10 +1,11 @@
-//! Cuts a PROBLEM part at its routines, and reports and mends the blocks that do not pair off.
+//! Cuts a PROBLEM part at its routines, and mends the blocks that do not pair off.
 
 use super::nesting::{self, Fault, Item};
 use super::phrase::Phrase;
 use super::reader::Outline;
+use super::unpaired::named_end;
 use super::{Excess, Mended, Recovery, error};
-use crate::diagnostics::{Code, Diagnostic};
+use crate::diagnostics::Code;
 use crate::limits;
 use crate::source::Span;
 use crate::syntax::token::{Spelling, Token};
@@ -21,7 +22,7 @@ const FALSE_ENDS: [&str; 9] =
 
 pub fn pair_off(recovery: &mut Recovery, Outline { tokens, mut starts }: Outline) -> Result<Mended, Excess> {
     let Some(problem) = starts.iter().position(|&start| tokens[start].kind == g::PROBLEM) else {
-        return Ok(Mended { tokens, cuts: Vec::new() });
+        return Ok(Mended { tokens, cuts: Vec::new(), lacks_text: recovery.lacks_text });
     };
     starts.drain(..=problem);
     let items = starts.windows(2).map(|pair| Item {
@@ -38,12 +39,12 @@ pub fn pair_off(recovery: &mut Recovery, Outline { tokens, mut starts }: Outline
 }
 
 /// The phrases of a PROBLEM part.
-struct Part<'r, 'a> {
-    recovery: &'r mut Recovery<'a>,
+pub struct Part<'r, 'a> {
+    pub recovery: &'r mut Recovery<'a>,
     tokens: Vec<Token>,
     /// The first token of each item, and that of the `MODEND` behind them.
     starts: Vec<usize>,
-    items: Vec<Item>,
+    pub items: Vec<Item>,
     changes: Vec<Change>,
 }
 
@@ -54,16 +55,21 @@ struct Change {
 }
 
 impl Part<'_, '_> {
-    fn written(&self, item: usize) -> &[Token] {
+    pub fn written(&self, item: usize) -> &[Token] {
         &self.tokens[self.starts[item]..self.starts.get(item + 1).copied().unwrap_or(self.tokens.len())]
     }
 
-    fn span(&self, item: usize) -> Span {
+    pub fn span(&self, item: usize) -> Span {
         self.written(item)[0].span
     }
 
     fn is_broken(&self, item: usize) -> bool {
         self.written(item).iter().any(|token| token.marks_hole)
+    }
+
+    /// Whether the item is broken in a way that may hide the head or the end of a block.
+    pub fn is_doubtful(&self, item: usize) -> bool {
+        self.is_broken(item) && !self.recovery.plain_wrecks.contains(&self.span(item))
     }
 
     /// Divides the items before each routine, unless enough `END`s follow for it to be meant as a nested one.
@@ -96,7 +102,7 @@ impl Part<'_, '_> {
         self.find_false_closers(region.clone(), Phrase::Fin, &FALSE_FINS)?;
         self.find_false_closers(region.clone(), Phrase::End, &FALSE_ENDS)?;
         // A broken phrase may have been the head or the end of a block at its indentation, or of one further in.
-        let is_suspect = |&at: &usize| self.is_broken(at) && self.items[at].phrase != Phrase::Routine;
+        let is_suspect = |&at: &usize| self.is_doubtful(at) && self.items[at].phrase != Phrase::Routine;
         let reach =
             |at: usize| if self.items[at].phrase.is_closer() { 0 } else { self.items[at].indentation };
         let doubt = region.clone().filter(is_suspect).map(reach).min();
@@ -139,15 +145,11 @@ impl Part<'_, '_> {
         Ok(())
     }
 
-    /// The blanks and tabs at the start of the line that holds `span`.
-    fn margin(&self, span: Span) -> &[u8] {
-        let file = self.recovery.sources.file(span.file);
-        let line = &file.bytes()[file.line_range(file.line(span.start))];
-        &line[..line.len() - line.trim_ascii_start().len()]
-    }
-
     fn indentation(&self, span: Span) -> usize {
-        self.margin(span)
+        self.recovery
+            .sources
+            .file(span.file)
+            .margin(span.start)
             .iter()
             .fold(0, |width, &byte| if byte == b'\t' { width / 8 * 8 + 8 } else { width + 1 })
     }
@@ -179,119 +181,6 @@ impl Part<'_, '_> {
             }
         }
         Ok(())
-    }
-
-    /// The first word of an item, in backticks.
-    fn word(&self, item: usize) -> String {
-        format!("`{}`", self.written(item)[0].text(self.recovery.sources))
-    }
-
-    /// What the block that `opener` starts is called.
-    fn block_name(&self, opener: usize) -> String {
-        match self.items[opener].phrase {
-            Phrase::Routine if self.written(opener)[2].kind == g::TASK => {
-                format!("task {}", self.word(opener))
-            }
-            Phrase::Routine => format!("procedure {}", self.word(opener)),
-            Phrase::Loop => "loop".into(),
-            Phrase::If => "`IF`".into(),
-            Phrase::Case => "`CASE`".into(),
-            _ => "block".into(),
-        }
-    }
-
-    fn explain(&self, fault: Fault, region: &Range<usize>) -> Diagnostic {
-        let at = region.start + fault.at();
-        let (span, word) = (self.span(at), self.word(at));
-        match fault {
-            Fault::Unclosed { opener, .. } => self.explain_unclosed(region.start + opener, at..region.end),
-            Fault::Mistaken { opener, right, .. } => {
-                let (name, right) =
-                    (self.block_name(region.start + opener), format!("{right:?}").to_uppercase());
-                let verb = if right == "OUT" { "gets its last branch from" } else { "is closed by" };
-                let mut message =
-                    error(Code::UnmatchedCloser, span, format!("the {name} {verb} `{right}`, not {word}"));
-                message.note(self.span(region.start + opener), format!("the {name} starts here"));
-                message.fix(format!("write `{right}`"), span, right);
-                message
-            }
-            Fault::Stray { .. } | Fault::Headless { .. } => {
-                let (text, help) = match self.items[at].phrase {
-                    Phrase::End => (
-                        "has no block, loop, procedure or task to close",
-                        "remove it, or add the `BEGIN` or the head that it belongs to",
-                    ),
-                    Phrase::Fin => (
-                        "has no `IF` or `CASE` to close",
-                        "remove it, or add the `IF ... THEN` that it belongs to",
-                    ),
-                    Phrase::Else => (
-                        "belongs to no `IF`",
-                        "an `IF` has at most one `ELSE`, which stands before its `FIN`",
-                    ),
-                    _ => (
-                        "belongs to no `CASE`",
-                        "a `CASE` has its `ALT` branches, then at most one `OUT`, then `FIN`",
-                    ),
-                };
-                let mut message = error(Code::UnmatchedCloser, span, format!("this {word} {text}"));
-                message.help(help);
-                message
-            }
-            Fault::Outside { .. } | Fault::OutsideEnds { .. } => self.explain_outside(at),
-        }
-    }
-
-    fn explain_outside(&self, at: usize) -> Diagnostic {
-        let span = self.span(at);
-        let (text, help) = match self.written(at)[0].kind {
-            g::SEMICOLON => ("this `;` ends no declaration".into(), "remove it"),
-            _ if self.items[at].phrase == Phrase::Label => (
-                format!("expected `TASK` or `PROC` after the name {}", self.word(at)),
-                "labels and statements can stand only inside a task or procedure",
-            ),
-            _ => (
-                "a statement can stand only inside a task or procedure".into(),
-                "put it between `start: TASK MAIN;` and `END;`, or look for an `END` too many above",
-            ),
-        };
-        let mut message = error(Code::MisplacedStatement, span, text);
-        message.help(help);
-        message
-    }
-
-    /// `rest` runs from the item before which the closer belongs to the end of the region.
-    fn explain_unclosed(&self, opener: usize, rest: Range<usize>) -> Diagnostic {
-        let mut depth = 0;
-        let in_its_place = rest.clone().find(|&at| {
-            let phrase = self.items[at].phrase;
-            depth += i32::from(phrase.closer().is_some()) - i32::from(phrase.is_closer());
-            depth < 0 || depth == 0 && phrase.is_divider()
-        });
-        let in_its_place = in_its_place.unwrap_or(rest.end);
-        let name = self.block_name(opener);
-        let closer = if self.items[opener].phrase.closer() == Some(Phrase::Fin) { "FIN" } else { "END" };
-        let mut message = error(
-            Code::MissingCloser,
-            self.span(in_its_place),
-            format!("missing `{closer};` to close the {name}"),
-        );
-        message.note(self.span(opener), format!("the {name} starts here"));
-        if in_its_place != rest.start {
-            message
-                .note(self.span(rest.start), format!("by the indentation, `{closer};` belongs before this"));
-        }
-        let is_chained = self.items.get(opener + 1..rest.start).is_some_and(|inside| {
-            inside
-                .windows(2)
-                .any(|it| it[0].phrase == Phrase::Else && it[1].phrase == Phrase::If && !it[1].starts_line)
-        });
-        if is_chained && closer == "FIN" {
-            message.help("each `IF` needs its own `FIN;`, also one that follows `ELSE`");
-        } else {
-            message.help(format!("add `{closer};`"));
-        }
-        message
     }
 
     /// Applies the changes, fills what would be empty, and notes where the declarations can be cut apart.
@@ -331,17 +220,7 @@ impl Part<'_, '_> {
                 output.push(Phrase::End, &[end, semicolon]);
                 if !has_faults {
                     self.recovery.spend(name.span)?;
-                    let mut message = error(
-                        Code::UnexpectedToken,
-                        name.span,
-                        "no name follows the `END` of a procedure or task",
-                    );
-                    message.fix(
-                        "remove it; only blocks and loops are named there",
-                        end.span.after().to(name.span),
-                        "",
-                    );
-                    self.recovery.report(message);
+                    self.recovery.report(named_end(end, name));
                 }
                 continue;
             }
@@ -351,25 +230,13 @@ impl Part<'_, '_> {
                 |item| self.written(item).iter().any(|token| matches!(token.spelling, Spelling::Supplied));
             if was_empty && !is_changed && !is_mended(at) && !is_mended(at - 1) {
                 self.recovery.spend(self.span(at))?;
-                let text = if previous == Phrase::Label {
-                    "a label needs a statement"
-                } else {
-                    "a branch needs a statement"
-                };
-                let mut message =
-                    error(Code::EmptyBranch, self.span(at), format!("{text}, but {} follows", self.word(at)));
-                let end = self.tokens[self.starts[at] - 1].span;
-                message.note(end, "the statement belongs behind this").fix(
-                    "the empty statement `;` will do",
-                    end.after(),
-                    " ;",
-                );
+                let message = self.explain_empty(previous, at);
                 self.recovery.report(message);
             }
         }
         output.cuts.push(output.tokens.len());
         output.tokens.extend(self.written(self.items.len()));
-        Ok(Mended { tokens: output.tokens, cuts: output.cuts })
+        Ok(Mended { tokens: output.tokens, cuts: output.cuts, lacks_text: self.recovery.lacks_text })
     }
 }
 

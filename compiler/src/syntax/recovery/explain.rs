@@ -34,6 +34,7 @@ impl Reader<'_, '_> {
             Reason::FalseName(message) => {
                 self.false_names.insert(self.text(repair.replaced.start).into_owned()).then_some(*message)
             }
+            Reason::LostText => None,
             Reason::Guess => Some(self.explain_guess(repair)),
         }
     }
@@ -43,6 +44,7 @@ impl Reader<'_, '_> {
         let is_vague = match &repair.reason {
             Reason::FalseName(_) => !self.false_names.contains(&*self.text(repair.replaced.start)),
             Reason::Known(message) | Reason::Suspected(message) => message.code == Code::MissingToken,
+            Reason::LostText => false,
             Reason::Guess => repair.tokens.iter().any(|token| token.kind == g::SEMICOLON),
         };
         is_vague && !self.token(self.here()).starts_line && self.advice().is_some()
@@ -63,6 +65,9 @@ impl Reader<'_, '_> {
         if is_doubled {
             message.helps.clear();
             message.help(format!("{} stands twice; remove one", self.found(at)));
+        } else if at == here && inserted == Some(g::COMMA) && self.advice().is_none() {
+            message.helps.clear();
+            message.help(format!("a `,` may be missing before {}", self.found(at)));
         }
         let (place, refused) = (self.token(at).span, self.token(here).span);
         let previous = self.before(here).span;

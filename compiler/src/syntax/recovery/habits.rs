@@ -17,6 +17,9 @@ enum Remedy {
 }
 use Remedy::{Advice, Exact};
 
+/// How many tokens are searched for the `]` of a structure.
+const MAX_COMPONENT_TOKENS: usize = 500;
+
 const NO_BRACES: Remedy = Advice("write `IF ... THEN ... FIN;`, `... REPEAT ... END;` or `BEGIN ... END;`");
 const WRITE_OUT: Remedy = Advice("write the assignment out, as in `n := n + 1;`");
 
@@ -55,6 +58,8 @@ const HABITS: &[(&str, &str, &str, Remedy)] = &[
     ("; THEN", "THEN", "no `;` stands before `THEN`", Exact),
     ("; REPEAT", "REPEAT", "no `;` stands before `REPEAT`", Exact),
     ("ELSE :", "ELSE", "no `:` stands after `ELSE`", Exact),
+    ("; ]", "]", "no `;` follows the last component", Exact),
+    (";", ",", "components are separated by `,`, not `;`", Exact),
     ("OF ALT", "ALT", "no `OF` stands after the selector of a `CASE`", Exact),
     ("OF", "ALT", "no `OF` stands after the selector of a `CASE`", Advice("each branch starts with `ALT`, as in `ALT (1, 3:5)`")),
     ("{", "THEN", "PEARL has no braces", NO_BRACES),
@@ -104,6 +109,7 @@ impl Reader<'_, '_> {
                     self.kind(end) == g::CHAR_LITERAL
                 }
                 "CAT" => self.before(at).kind != g::CHAR_LITERAL || self.kind(end) != g::CHAR_LITERAL,
+                "," => !self.is_among_components(at),
                 "FROM" => self.kind(at.saturating_sub(2)) != g::FOR,
                 "REPEAT" | "TO" | "WHILE" => self.allows(at, g::MODEND),
                 _ => false,
@@ -119,10 +125,15 @@ impl Reader<'_, '_> {
             let repair = Repair::certain(at..end, supplied(pearl, span), message);
             repairs.push(Repair { is_certain: remedy == Exact && !pearl.is_empty(), ..repair });
         }
-        repairs.extend(
-            [self.square_brackets(at), self.bare_operand(at), self.foreign_header(at)].into_iter().flatten(),
-        );
         repairs
+    }
+
+    /// Whether `at` lies among the components of a structure, whose `]` comes before the next declaration.
+    fn is_among_components(&mut self, at: usize) -> bool {
+        let rest = (at..at + MAX_COMPONENT_TOKENS).map(|at| self.kind(at));
+        let mut ends =
+            rest.filter(|&kind| matches!(kind, g::RIGHT_BRACKET | g::DCL | g::SPC | g::TYPE | g::ASSIGN));
+        ends.next() == Some(g::RIGHT_BRACKET) && self.allows(at, g::RIGHT_BRACKET)
     }
 
     /// `text`, with blanks where it would otherwise merge with the words around `span`.

@@ -4,11 +4,12 @@
 //! declarations, simple statements, and the heads and ends of blocks. Where it gets stuck it tries the `habits` of
 //! other languages, the usual `slips` and every change of one token, and takes the `repair` that carries it furthest.
 //! Unless that repair is certain, a placeholder takes the place of the phrase. Then `nesting` matches the heads and
-//! ends of blocks, and `closers` reports and mends those that do not pair off.
+//! ends of blocks; `closers` mends those that do not pair off, and `unpaired` words their messages.
 
 mod advice;
 mod closers;
 mod explain;
+mod foreign_forms;
 mod habits;
 mod nesting;
 mod phrase;
@@ -16,6 +17,7 @@ mod quoting;
 mod reader;
 mod repair;
 mod slips;
+mod unpaired;
 
 use super::token::Token;
 use super::{Refused, refuse};
@@ -23,13 +25,15 @@ use crate::diagnostics::{Code, Diagnostic, ErrorStack, Severity};
 use crate::limits;
 use crate::source::{FileId, SourceMap, Span};
 use smallpearl_grammar::{Automaton, generated as g};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// The tokens of a module that the grammar accepts.
 pub struct Mended {
     pub tokens: Vec<Token>,
     /// Places between the declarations of the PROBLEM part, from its start to its end.
     pub cuts: Vec<usize>,
+    /// Whether a directive has failed to supply its text.
+    pub lacks_text: bool,
 }
 
 /// Mends the modules of one file.
@@ -41,6 +45,10 @@ pub struct Recovery<'a> {
     repairs: usize,
     /// The end of a module of which an unclosed comment has swallowed the rest.
     lost_end: Option<Span>,
+    /// Whether a directive of the current module has failed to supply its text.
+    lacks_text: bool,
+    /// Where the broken phrases start that have surely hidden no head or end of a block.
+    plain_wrecks: HashSet<Span>,
 }
 
 /// A line gets one message, but may need many repairs.
@@ -54,11 +62,14 @@ impl<'a> Recovery<'a> {
             messages: HashMap::new(),
             repairs: 0,
             lost_end: None,
+            lacks_text: false,
+            plain_wrecks: HashSet::new(),
         }
     }
 
     /// `tokens` must not be empty.
     pub fn mend(&mut self, tokens: &[Token], errors: &mut ErrorStack) -> Result<Mended, Refused> {
+        self.lacks_text = tokens.iter().any(|token| token.marks_hole);
         let mut tokens = std::borrow::Cow::from(tokens);
         let mut end = tokens[tokens.len() - 1].span.after();
         while let Some(at) = tokens.iter().position(|token| token.kind == g::UNCLOSED_COMMENT) {
@@ -76,8 +87,7 @@ impl<'a> Recovery<'a> {
         let mended = reader::read(self, &tokens, end).and_then(|outline| closers::pair_off(self, outline));
         self.repairs += self.messages.len() * REPAIRS_PER_ERROR;
         for (_, message) in self.messages.drain() {
-            let added = errors.report(message.severity, message.code, message.span, "");
-            *added = message;
+            errors.push(message);
         }
         mended.or_else(|excess| match excess {
             Excess::Errors(span) => refuse(
@@ -127,6 +137,5 @@ enum Excess {
 
 /// An error that is not reported yet.
 fn error(code: Code, span: Span, text: impl Into<String>) -> Diagnostic {
-    let (notes, helps) = (Vec::new(), Vec::new());
-    Diagnostic { code, severity: Severity::Error, span: Some(span), text: text.into(), notes, helps }
+    Diagnostic::new(Severity::Error, code, Some(span), text)
 }

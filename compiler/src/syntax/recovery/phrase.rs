@@ -80,22 +80,28 @@ impl Phrase {
         let words = |kinds: &[Kind]| kinds.iter().map(|&kind| Token::hole(kind, first)).collect::<Vec<_>>();
         let mut names: Vec<_> = written.iter().filter(|token| token.kind == g::ID).copied().collect();
         let semicolon = vec![Token::hole(g::SEMICOLON, last)];
+        // No identifier is a number, so the stand-in for a lost name clashes with none.
+        let nameless = Token { spelling: Spelling::Number(first.start.into()), ..Token::hole(g::ID, first) };
         let mut tokens = match self {
             Phrase::Frame => [words(&[g::MODULE, g::BROKEN]), semicolon].concat(),
             Phrase::Declaration => [words(&[g::DCL, g::BROKEN]), names, semicolon].concat(),
             Phrase::Cpp | Phrase::Label | Phrase::Statement => [words(&[g::BROKEN]), semicolon].concat(),
             Phrase::Routine => {
-                // No identifier is a number, so a routine that has lost its name clashes with none.
-                let nameless =
-                    Token { spelling: Spelling::Number(first.start.into()), ..Token::hole(g::ID, first) };
                 let name = if names.is_empty() { nameless } else { names.remove(0) };
                 [vec![name], words(&[g::COLON, g::PROC, g::BROKEN]), names, semicolon].concat()
             }
             Phrase::Loop => {
-                names.truncate(usize::from(
-                    written.first().is_some_and(|it| matches!(it.kind, g::FOR | g::ID)),
-                ));
-                let variable = if names.is_empty() { names } else { [words(&[g::FOR]), names].concat() };
+                let variable = match written {
+                    [word, next, ..]
+                        if word.kind == g::FOR && !matches!(next.kind, g::ID | g::LEFT_PAREN) =>
+                    {
+                        vec![nameless]
+                    }
+                    [word, ..] if matches!(word.kind, g::FOR | g::ID) => names.into_iter().take(1).collect(),
+                    _ => Vec::new(),
+                };
+                let variable =
+                    if variable.is_empty() { variable } else { [words(&[g::FOR]), variable].concat() };
                 [variable, words(&[g::TO, g::BROKEN, g::REPEAT])].concat()
             }
             Phrase::Begin => words(&[g::BEGIN]),
@@ -120,6 +126,31 @@ pub fn is_structural(kind: Kind) -> bool {
         kind,
         IF | THEN | ELSE | FIN | CASE | ALT | OUT | REPEAT | BEGIN | END | PROBLEM | MODULE | MODEND
     )
+}
+
+/// Whether a phrase that was `written` with a mistake is plainly one declaration, simple statement or head, and so hides
+/// no head or end of a block. `removed` are the tokens that a guess has taken from it.
+pub fn is_plain_wreck(written: &[Token], removed: &[Token]) -> bool {
+    use g::*;
+    let [first, inner @ .., last] = written else { return false };
+    let end = match first.kind {
+        IF => THEN,
+        FOR | WHILE => REPEAT,
+        ID if inner.first().is_some_and(|it| it.kind == ASSIGN && it.is_verbatim()) => SEMICOLON,
+        DCL | SPC | TYPE | CALL | RETURN | OPEN | CLOSE | PUT | GET | WRITE | READ | SEND | TAKE
+        | CONVERT => SEMICOLON,
+        ACTIVATE | AFTER | AT | ALL | WHEN | REQUEST | RELEASE => SEMICOLON,
+        _ => return false,
+    };
+    let may_hide = |token: &Token| {
+        token.starts_line
+            || is_structural(token.kind) && token.kind != OUT
+            || matches!(token.kind, SEMICOLON | FOR | WHILE | TASK | PROC | STRAY | UNCLOSED_LITERAL)
+    };
+    first.is_verbatim()
+        && last.kind == end
+        && last.is_verbatim()
+        && !inner.iter().chain(removed).any(may_hide)
 }
 
 /// Whether `kind` starts a type or an attribute, and so betrays a declaration.

@@ -5,7 +5,7 @@ use super::habits::supplied;
 use super::reader::Reader;
 use super::repair::Repair;
 use crate::diagnostics::{Code, Diagnostic};
-use crate::source::Span;
+use crate::source::{Span, characters, sized_characters};
 use crate::syntax::scanner::scan;
 use crate::syntax::token::Token;
 use smallpearl_grammar::generated as g;
@@ -190,10 +190,10 @@ impl Reader<'_, '_> {
             ),
             g::FOREIGN_WORD => {
                 let offset = bytes.iter().position(|byte| !byte.is_ascii()).unwrap_or(0);
-                let (letter, length) = first_character(&bytes[offset..]);
+                let (letter, length) = sized_characters(&bytes[offset..]).next()?;
                 let start = token.span.start + offset as u32;
                 let span = if token.is_verbatim() {
-                    Span { start, end: start + length, ..token.span }
+                    Span { start, end: start + length as u32, ..token.span }
                 } else {
                     token.span
                 };
@@ -206,7 +206,7 @@ impl Reader<'_, '_> {
                 (error(Code::StrayCharacter, span, text), help)
             }
             g::STRAY => {
-                let (character, _) = first_character(&bytes);
+                let character = characters(&bytes).next()?;
                 let is_visible =
                     character.is_ascii() && !character.is_control() || character.escape_debug().len() == 1;
                 let name = if is_visible {
@@ -229,10 +229,4 @@ impl Reader<'_, '_> {
         message.help(help);
         Some(message)
     }
-}
-
-/// The character that `bytes` starts with, and its length. A byte that is not UTF-8 counts as Latin-1.
-fn first_character(bytes: &[u8]) -> (char, u32) {
-    let valid = bytes.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
-    valid.map_or((bytes[0].into(), 1), |character| (character, character.len_utf8() as u32))
 }

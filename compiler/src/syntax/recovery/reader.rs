@@ -1,6 +1,6 @@
 //! Reads a module phrase by phrase, and gets past each syntax error.
 
-use super::phrase::{Phrase, is_declarative, is_structural};
+use super::phrase::{Phrase, is_declarative, is_plain_wreck, is_structural};
 use super::repair::Repair;
 use super::{Excess, Recovery};
 use crate::source::Span;
@@ -36,10 +36,17 @@ pub struct Reader<'r, 'a> {
 /// A repair that is only a guess. The phrases that it touches give way to placeholders once they are read.
 struct Doubt {
     tokens: Range<usize>,
-    /// The identifiers that the repair removed.
-    lost_names: Vec<Token>,
+    /// The tokens that the repair removed.
+    removed: Vec<Token>,
 }
 
+impl Doubt {
+    fn lost_names(&self) -> impl Iterator<Item = Token> {
+        self.removed.iter().copied().filter(|token| token.kind == g::ID)
+    }
+}
+
+/// `end` is the place of a message about the end of the file.
 pub fn read(recovery: &mut Recovery, tokens: &[Token], end: Span) -> Result<Outline, Excess> {
     let start = recovery.automaton.start(g::RULE_OUTLINE);
     let mut reader = Reader {
@@ -194,18 +201,17 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn apply(&mut self, Repair { replaced, mut tokens, is_certain, .. }: Repair) {
-        let removed = self.tokens(replaced.clone());
-        if let (Some(new), Some(old)) = (tokens.first_mut(), removed.first()) {
+        let old = self.tokens(replaced.clone());
+        if let (Some(new), Some(old)) = (tokens.first_mut(), old.first()) {
             new.starts_line = old.starts_line;
         }
         if !is_certain || self.doubt.is_some() {
             let earlier = self.doubt.take();
             let start = earlier.as_ref().map_or(replaced.start, |it| it.tokens.start.min(replaced.start));
-            let mut lost_names = earlier.map(|it| it.lost_names).unwrap_or_default();
-            lost_names.extend(removed.iter().filter(|it| {
-                it.kind == g::ID && !tokens.iter().any(|new| new.kind == g::ID && new.span == it.span)
-            }));
-            self.doubt = Some(Doubt { tokens: start..replaced.start + tokens.len().max(1), lost_names });
+            let mut removed = earlier.map(|it| it.removed).unwrap_or_default();
+            let is_kept = |old: &Token| tokens.iter().any(|new| (new.kind, new.span) == (old.kind, old.span));
+            removed.extend(old.iter().filter(|old| !is_kept(old)));
+            self.doubt = Some(Doubt { tokens: start..replaced.start + tokens.len().max(1), removed });
         }
         self.replace(replaced, &tokens);
     }
@@ -224,12 +230,19 @@ impl<'a> Reader<'_, 'a> {
                     placeholders.extend(written.iter().map(|&token| Token { marks_hole: true, ..token }));
                 }
                 phrase => {
-                    written.splice(written.len() - 1..written.len() - 1, doubt.lost_names.iter().copied());
+                    self.note_wreck(&written, &doubt.removed);
+                    written.splice(written.len() - 1..written.len() - 1, doubt.lost_names());
                     placeholders.extend(self.placeholder(pair[0], phrase, &written));
                 }
             }
         }
         self.replace(first..self.here(), &placeholders);
+    }
+
+    fn note_wreck(&mut self, written: &[Token], removed: &[Token]) {
+        if is_plain_wreck(written, removed) {
+            self.recovery.plain_wrecks.insert(written[0].span);
+        }
     }
 
     /// What the tokens at `start` were probably meant to be.
@@ -290,7 +303,8 @@ impl<'a> Reader<'_, 'a> {
         let mut written = self.tokens(start..end);
         let phrase = self.classify(start, &written);
         let doubt = self.doubt.take_if(|doubt| doubt.tokens.start >= start);
-        written.extend(doubt.into_iter().flat_map(|doubt| doubt.lost_names));
+        self.note_wreck(&written, doubt.as_ref().map_or(&[], |doubt| &doubt.removed));
+        written.extend(doubt.iter().flat_map(Doubt::lost_names));
         let placeholder = self.placeholder(start, phrase, &written);
         self.replace(start..end, &placeholder);
     }

@@ -44,6 +44,8 @@ pub enum Reason {
     Suspected(Box<Diagnostic>),
     /// The word is no name, but is used as one. Only its first use is reported.
     FalseName(Box<Diagnostic>),
+    /// What is missing may have stood in text that was lost, which has had its message.
+    LostText,
     /// Nothing, but that the change lets the reading go on.
     Guess,
 }
@@ -75,10 +77,16 @@ struct Progress {
 impl Reader<'_, '_> {
     /// Of equally good repairs the first wins, so the candidates stand in the order of their likelihood.
     pub fn best_repair(&mut self) -> Option<Repair> {
+        if let Some(repair) = self.directive_without_sign() {
+            return Some(repair);
+        }
         let places = self.suspects();
-        let mut known = self.typing_guesses(&places);
+        let mut known = self.doubled_tokens(&places);
         known.extend(self.quoting());
-        known.extend(places.iter().flat_map(|&at| self.habits(at)).collect::<Vec<_>>());
+        for &at in &places {
+            known.extend(self.habits(at));
+            known.extend(self.foreign_forms(at));
+        }
         known.extend(self.slips(&places));
         let mut best: Option<(usize, Repair)> = None;
         self.choose(known, &mut best);
@@ -93,7 +101,7 @@ impl Reader<'_, '_> {
             let Some(Progress { reached, completes_phrase }) = self.progress(&repair) else { continue };
             let is_proven = match repair.reason {
                 Reason::Guess | Reason::Suspected(_) => completes_phrase,
-                Reason::Known(_) | Reason::FalseName(_) => reached > self.here(),
+                Reason::Known(_) | Reason::FalseName(_) | Reason::LostText => reached > self.here(),
             };
             if is_proven && best.as_ref().is_none_or(|(furthest, _)| reached > *furthest) {
                 *best = Some((reached, repair));
@@ -138,8 +146,8 @@ impl Reader<'_, '_> {
         Some(Progress { reached: usize::MAX, completes_phrase: true })
     }
 
-    /// A token written twice, or two in the wrong order.
-    fn typing_guesses(&self, places: &[usize]) -> Vec<Repair> {
+    /// A token written twice.
+    fn doubled_tokens(&self, places: &[usize]) -> Vec<Repair> {
         let is_doubled = |&&at: &&usize| {
             at > 0
                 && self.kind(at) == self.kind(at - 1)
@@ -150,7 +158,7 @@ impl Reader<'_, '_> {
         places.iter().filter(is_doubled).map(|&at| Repair::guess(at..at + 1, Vec::new())).collect()
     }
 
-    /// Every change of one token. A replacement fits too easily to outbid a known kind of mistake.
+    /// Every change of one token, and every swap of two. A replacement fits too easily to outbid a known kind of mistake.
     fn guesses(&mut self, places: &[usize], is_explained: bool) -> Vec<Repair> {
         let (mut swaps, mut insertions, mut deletions, mut replacements) = (vec![], vec![], vec![], vec![]);
         let mut unlikely = Vec::new();

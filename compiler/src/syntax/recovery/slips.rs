@@ -2,26 +2,51 @@
 
 use super::error;
 use super::habits::supplied;
-use super::phrase::{Phrase, is_declarative, is_structural};
+use super::phrase::{Phrase, is_structural};
 use super::reader::Reader;
 use super::repair::{Reason, Repair};
-use crate::diagnostics::{Code, Edit};
-use crate::source::Span;
+use crate::diagnostics::{Code, Edit, is_one_slip, near_words};
 use crate::syntax::token::{Spelling, Token};
 use smallpearl_grammar::{generated as g, keyword, keywords};
-
-/// How many tokens are searched for the end of an operand.
-const MAX_OPERAND: usize = 200;
 
 impl Reader<'_, '_> {
     pub fn slips(&mut self, places: &[usize]) -> Vec<Repair> {
         let mut repairs: Vec<_> = places.iter().filter_map(|&at| self.lower_case_keyword(at)).collect();
         repairs.extend(places.iter().filter_map(|&at| self.missing_terminator(at)));
         repairs.extend(places.iter().flat_map(|&at| self.misspelt_keywords(at)));
+        repairs.extend(self.missing_for());
         repairs.extend(self.foreign_name());
         repairs.extend(places.iter().filter_map(|&at| self.reserved_word(at)));
         repairs.extend(self.missing_parts());
         repairs
+    }
+
+    /// An `#INCLUDE` or `#DEFINE` that has lost its `#`, or a path that has lost its `#INCLUDE`, as the refused phrase.
+    pub fn directive_without_sign(&mut self) -> Option<Repair> {
+        let at = self.phrase_start();
+        let (word, next) = (self.token(at), self.token(at + 1));
+        let name = self.text(at).to_ascii_uppercase();
+        let has_operand =
+            matches!(next.kind, g::ID | g::CHAR_LITERAL | g::CPP_STRING | g::LESS | g::DOT | g::SLASH)
+                && !next.starts_line
+                && word.span.end < next.span.start;
+        let is_lone_path = word.kind == g::CHAR_LITERAL
+            && next.starts_line
+            && (name.ends_with(".INC'") || name.ends_with(".PRL'"));
+        let (text, directive, span, replacement) = match &*name {
+            _ if !word.starts_line => return None,
+            _ if is_lone_path => {
+                ("this path lacks its `#INCLUDE`".into(), "INCLUDE", word.span.before(), "#INCLUDE ".into())
+            }
+            "INCLUDE" | "DEFINE" if has_operand => {
+                (format!("the directive `#{name}` lacks its `#`"), &*name, word.span, format!("#{name}"))
+            }
+            _ => return None,
+        };
+        self.recovery.lacks_text = true;
+        let mut message = error(Code::InvalidDirective, word.span, text);
+        message.fix(format!("write `#{directive}`"), span, replacement);
+        Some(Repair::certain(at..self.line_end(at), Vec::new(), message))
     }
 
     fn lower_case_keyword(&self, at: usize) -> Option<Repair> {
@@ -40,23 +65,20 @@ impl Reader<'_, '_> {
 
     fn misspelt_keywords(&mut self, at: usize) -> Vec<Repair> {
         let (token, word) = (self.token(at), self.text(at));
-        if token.kind != g::ID
-            || !(2..=16).contains(&word.len())
-            || word.len() == 2 && word.contains(char::is_lowercase)
-        {
-            return Vec::new();
-        }
         let upper = word.to_ascii_uppercase();
-        if keyword(&upper).is_some() {
+        if token.kind != g::ID || keyword(&upper).is_some() {
             return Vec::new();
         }
-        let tolerance = if word.len() > 5 && upper == word { 2 } else { 1 };
-        let mut near: Vec<_> = keywords().map(|it| (strsim::osa_distance(it, &upper), it)).collect();
-        near.retain(|&(distance, it)| (1..=tolerance).contains(&distance) && it.len() > 1);
-        near.sort_unstable();
-        let mut near: Vec<_> = near.into_iter().filter_map(|(_, it)| Some((keyword(it)?, it))).collect();
-        near.retain(|&(kind, _)| self.allows(at, kind));
-        let is_certain = near.len() == 1 && upper == word;
+        // A word in lower case is most likely a name, so it must be very near.
+        let is_plausible = |meant: &&str| meant.len() > 1 && (upper == word || is_one_slip(&word, meant));
+        let near = near_words(&word, keywords()).into_iter().filter(is_plausible);
+        let near: Vec<_> =
+            near.filter_map(|it| Some((keyword(it)?, it))).filter(|it| self.allows(at, it.0)).collect();
+        let is_same_name = |earlier| self.kind(earlier) == g::ID && self.text(earlier) == word;
+        if !near.is_empty() && (matches!(&*word, "NOW" | "DATE") || (0..at).any(is_same_name)) {
+            return Vec::new();
+        }
+        let is_certain = matches!(near[..], [(_, meant)] if upper == word && is_one_slip(&word, meant));
         let repair = |(kind, meant): (_, &str)| {
             let mut message = error(Code::MisspeltKeyword, token.span, format!("`{word}` is no keyword"));
             let edits = is_certain.then(|| Edit { span: token.span, replacement: meant.into() });
@@ -91,6 +113,29 @@ impl Reader<'_, '_> {
         Some(Repair { is_certain, ..Repair::certain(at..at, vec![token], self.missing(at, kind)) })
     }
 
+    /// `i FROM 1 TO 9 REPEAT`
+    fn missing_for(&mut self) -> Option<Repair> {
+        let at = self.phrase_start();
+        let name = self.token(at);
+        let is_head = name.kind == g::ID && self.kind(at + 1) == g::FROM && self.is_loop_line(at);
+        is_head.then(|| {
+            let mut message =
+                error(Code::MissingToken, name.span, "missing `FOR` before the control variable");
+            message.fix("add `FOR`", name.span.before(), "FOR ");
+            Repair::certain(
+                at..at,
+                vec![Token { starts_line: name.starts_line, ..Token::supplied(g::FOR, name.span.before()) }],
+                message,
+            )
+        })
+    }
+
+    /// Whether a `REPEAT` follows `at` on its line, with no `;` between them.
+    fn is_loop_line(&self, at: usize) -> bool {
+        let mut rest = (at + 1..).take_while(|&it| !self.token(it).starts_line).map(|it| self.kind(it));
+        rest.find(|kind| matches!(*kind, g::REPEAT | g::SEMICOLON | g::EOF)) == Some(g::REPEAT)
+    }
+
     fn reserved_word(&mut self, at: usize) -> Option<Repair> {
         let (token, word) = (self.token(at), self.text(at));
         let is_used_as_name =
@@ -106,6 +151,7 @@ impl Reader<'_, '_> {
         let is_known = self.false_names.contains(&*word);
         if keyword(&word).is_none()
             || !token.is_verbatim()
+            || token.kind == g::FOR && self.is_loop_line(at)
             || is_in_its_place && !is_used_as_name && !is_known
         {
             return None;
@@ -149,6 +195,7 @@ impl Reader<'_, '_> {
         let at = self.phrase_start();
         let token = self.token(at);
         let place = token.span.before();
+        let line_end = self.recovery.sources.file(place.file).line_end();
         let repair = |tokens, code, text: &str, help: &str, edit: Option<&str>| {
             let mut message = error(code, token.span, text);
             message.fix_all(
@@ -170,7 +217,7 @@ impl Reader<'_, '_> {
                 Code::MissingCloser,
                 "missing `MODEND;` at the end of the module",
                 "add `MODEND;`",
-                Some("\nMODEND;"),
+                Some(&format!("{line_end}MODEND;")),
             );
             if let Reason::Known(message) = &mut repair.reason {
                 message.note(self.token(0).span, "the module starts here");
@@ -185,7 +232,7 @@ impl Reader<'_, '_> {
                 Code::MissingToken,
                 &text,
                 &format!("add `{word}`"),
-                Some(&format!("{word}\n")),
+                Some(&format!("{word}{line_end}")),
             )
         };
         let mut repairs: Vec<_> = parts.map(part).into();
@@ -194,115 +241,9 @@ impl Reader<'_, '_> {
         } else if !matches!(token.kind, g::ID | g::DCL | g::SPC | g::TYPE | g::LENGTH) {
             repairs.clear();
         }
+        if self.recovery.lacks_text {
+            repairs.iter_mut().for_each(|repair| repair.reason = Reason::LostText);
+        }
         repairs
-    }
-
-    /// `a[i]`
-    pub fn square_brackets(&self, at: usize) -> Option<Repair> {
-        if self.kind(at) != g::LEFT_BRACKET || self.before(at).kind != g::ID {
-            return None;
-        }
-        let mut depth = 0;
-        let close = (at..at + MAX_OPERAND).take_while(|&at| self.kind(at) != g::SEMICOLON).find(|&at| {
-            depth +=
-                i32::from(self.kind(at) == g::LEFT_BRACKET) - i32::from(self.kind(at) == g::RIGHT_BRACKET);
-            depth == 0
-        })?;
-        let (mut tokens, mut edits) = (self.tokens(at..close + 1), Vec::new());
-        for token in tokens.iter_mut().filter(|it| matches!(it.kind, g::LEFT_BRACKET | g::RIGHT_BRACKET)) {
-            let (kind, text) =
-                if token.kind == g::LEFT_BRACKET { (g::LEFT_PAREN, "(") } else { (g::RIGHT_PAREN, ")") };
-            *token = Token::supplied(kind, token.span);
-            edits.push(Edit { span: token.span, replacement: text.into() });
-        }
-        let text = "indices and bounds stand in parentheses, not in square brackets";
-        let mut message = error(Code::ForeignSyntax, self.token(at).span, text);
-        message.fix_all(format!("write `{}(...)`", self.text(at - 1)), edits);
-        Some(Repair::certain(at..close + 1, tokens, message))
-    }
-
-    /// `RETURN x;`, `INIT 0;` and their like.
-    pub fn bare_operand(&self, at: usize) -> Option<Repair> {
-        let word = self.before(at);
-        let is_assigned =
-            matches!(self.kind(at), g::ASSIGN | g::EQUALS_SIGN) && self.kind(self.start_before(at)) == g::DCL;
-        let needs_parentheses =
-            matches!(word.kind, g::RETURN | g::RETURNS | g::INIT | g::PRESET | g::CREATED);
-        let start = at + usize::from(is_assigned);
-        let end = (start..at + MAX_OPERAND)
-            .find(|&it| self.kind(it) == g::SEMICOLON || self.token(it).starts_line)?;
-        let operand = self.tokens(start..end);
-        let is_plain = operand.iter().all(|it| !matches!(it.kind, g::ASSIGN | g::EQUALS_SIGN))
-            && operand.iter().filter(|it| it.kind == g::LEFT_PAREN).count()
-                == operand.iter().filter(|it| it.kind == g::RIGHT_PAREN).count();
-        if !(is_assigned || needs_parentheses && at == self.here()) || operand.is_empty() || !is_plain {
-            return None;
-        }
-        let (first, last) = (operand[0].span, operand[operand.len() - 1].span);
-        let (text, opening) = if is_assigned {
-            ("an initial value follows `INIT`, in parentheses".into(), "INIT(")
-        } else {
-            (format!("what follows {} stands in parentheses", self.found(at - 1)), "(")
-        };
-        let mut message = error(Code::ForeignSyntax, self.token(at).span, text);
-        let keyword = if is_assigned { "INIT".into() } else { self.text(at - 1) };
-        let gap = Span { start: word.span.end.min(first.start), ..first.before() };
-        let edits = vec![
-            Edit { span: gap, replacement: if is_assigned { " INIT(" } else { "(" }.into() },
-            Edit { span: last.after(), replacement: ")".into() },
-        ];
-        message.fix_all(format!("write `{keyword}(...)`"), edits);
-        let tokens = [supplied(opening, first.before()), operand, supplied(")", last.after())].concat();
-        Some(Repair::certain(at..end, tokens, message))
-    }
-
-    /// `PROC name` for `name: PROC`, `FIXED name` for `DCL name FIXED`, and `name: FIXED` for `name FIXED`.
-    pub fn foreign_header(&mut self, at: usize) -> Option<Repair> {
-        let (first, second) = (self.token(at), self.token(at + 1));
-        let word = self.text(at).to_ascii_uppercase();
-        let span = first.span.to(second.span);
-        if first.kind == g::COLON
-            && is_declarative(second.kind)
-            && !self.allows(at.saturating_sub(1), g::MODEND)
-        {
-            let mut message =
-                error(Code::ForeignSyntax, first.span, "no `:` stands between a name and its type");
-            message.fix("remove the `:`", Span { end: second.span.start.max(span.start), ..span }, " ");
-            return Some(Repair::certain(at..at + 1, Vec::new(), message));
-        }
-        if second.kind != g::ID || second.starts_line || self.before(at).kind == g::COLON {
-            return None;
-        }
-        let name = self.text(at + 1);
-        let ty = match word.as_str() {
-            "PROC" | "PROCEDURE" | "TASK" | "FUNCTION" | "DEF" | "VOID" => {
-                let keyword = if word == "TASK" { "TASK" } else { "PROC" };
-                let mut message = error(
-                    Code::ForeignSyntax,
-                    first.span,
-                    "the name of a procedure or task comes first, with a `:`",
-                );
-                message.fix(format!("write `{name}: {keyword}`"), span, format!("{name}: {keyword}"));
-                return Some(Repair::certain(
-                    at..at + 2,
-                    [vec![second], supplied(&format!(":{keyword}"), first.span)].concat(),
-                    message,
-                ));
-            }
-            "FIXED" | "INT" | "INTEGER" | "LONG" | "SHORT" => "FIXED",
-            "FLOAT" | "DOUBLE" | "REAL" => "FLOAT",
-            "BIT" | "BOOL" | "BOOLEAN" => "BIT",
-            "CHAR" | "CLOCK" | "DURATION" | "SEMA" | "BOLT" => &word,
-            _ => return None,
-        };
-        let dcl = if self.allows(at, g::DCL) { "DCL " } else { "" };
-        let mut message =
-            error(Code::ForeignSyntax, first.span, "the type follows the name that is declared");
-        message.help(format!("write `{dcl}{name} {ty}`"));
-        Some(Repair::doubtful(
-            at..at + 2,
-            [supplied(dcl, first.span), vec![second], supplied(ty, first.span)].concat(),
-            message,
-        ))
     }
 }

@@ -1,20 +1,18 @@
-//! Follows references through copies, components, parameters and results, to find one that is stored where it
-//! outlives its object. The order of statements plays no part, and an import is taken to keep nothing.
+//! Finds where one routine stores and returns references, and to which objects.
 
-use super::lifetime::breach_of_rule;
 use crate::attributes::Context;
-use crate::diagnostics::{Code, ErrorStack, Severity};
+use crate::checks::lifetime::breach_of_rule;
 use crate::source::Span;
 use crate::symbols::{SymbolId, SymbolKind};
 use crate::syntax::ast::*;
-use crate::types::Type;
+use crate::types::{ParameterType, ProcType, Type};
 use crate::visit::{Visitor, walk_declaration, walk_expr, walk_statement};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// An object, as seen from inside one routine.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Object {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Object {
     /// One that lasts for the whole run, or none.
     Lasting,
     Local(SymbolId),
@@ -24,47 +22,23 @@ enum Object {
     Behind(usize),
 }
 
-type Objects = BTreeSet<Object>;
+pub type Objects = BTreeSet<Object>;
 
 /// What a routine does with references.
-#[derive(Default, PartialEq)]
-struct Summary {
+#[derive(Default)]
+pub struct Summary {
     /// What the references in each object may designate.
     holds: BTreeMap<Object, Objects>,
     result: Objects,
 }
 
 /// A place where references to `objects` go into `holders`, or into the result if there are none.
-struct Flow {
-    span: Span,
-    holders: Option<Objects>,
-    objects: Objects,
+pub struct Flow {
+    pub span: Span,
+    pub holders: Option<Objects>,
+    pub objects: Objects,
     /// Whether the statement itself stores them, and not a callee.
-    is_direct: bool,
-}
-
-pub fn check(cx: &Context, errors: &mut ErrorStack) {
-    if !cx.index.types.iter().any(|ty| matches!(ty.kind, TypeKind::Ref(_))) {
-        return;
-    }
-    let mut summaries: FxHashMap<SymbolId, Summary> = FxHashMap::default();
-    let mut flows = Vec::new();
-    let mut has_grown = true;
-    while std::mem::take(&mut has_grown) {
-        flows.clear();
-        for (&id, &routine) in cx.index.routine_of.iter().filter(|(_, it)| !it.body.has_holes) {
-            let parameters = routine.parameters().map(|name| cx.symbols.id_of(name)).collect();
-            let mut tracer = Tracer { cx, summaries: &summaries, own: id, parameters, flows: Vec::new() };
-            tracer.visit_body(&routine.body);
-            let found = tracer.flows;
-            let summary = summaries.entry(id).or_default();
-            found.iter().for_each(|flow| has_grown |= summary.add(flow));
-            flows.push((routine, found));
-        }
-    }
-    flows
-        .iter()
-        .for_each(|(routine, found)| found.iter().for_each(|flow| judge(cx, errors, routine, flow, found)));
+    pub is_direct: bool,
 }
 
 impl Summary {
@@ -82,46 +56,34 @@ impl Summary {
     }
 }
 
-fn judge(cx: &Context, errors: &mut ErrorStack, routine: &Routine, flow: &Flow, all: &[Flow]) {
-    let depth = |object: &Object| if let Object::Local(id) = object { cx.symbols.depth(*id) } else { 0 };
-    let holder_depths = || flow.holders.iter().flatten().map(depth);
-    let Some(outermost) = holder_depths().min().or(flow.holders.is_none().then_some(0)) else { return };
-    let Some(&Object::Local(local)) = flow.objects.iter().find(|object| depth(object) > outermost) else {
-        return;
-    };
-    // The routine may put something else there before the object ends, and a task need never end.
-    let may_be_replaced =
-        flow.holders.is_some() && all.iter().filter(|other| other.holders == flow.holders).count() > 1;
-    let innermost = holder_depths().max().unwrap_or(0);
-    let is_certain = flow.is_direct
-        && !may_be_replaced
-        && flow.objects.iter().all(|object| depth(object) > innermost.max(u32::from(routine.is_task())));
-    let (severity, verb) =
-        if is_certain { (Severity::Error, "outlives") } else { (Severity::Warning, "may outlive") };
-    let symbol = &cx.symbols[local];
-    let what = if flow.holders.is_some() {
-        "the reference that is stored here"
-    } else {
-        "the reference that is returned here"
-    };
-    let message = errors.report(
-        severity,
-        Code::DanglingReference,
-        Some(flow.span),
-        format!("{what} {verb} its object `{}`", symbol.name),
-    );
-    message.help(format!("declare `{}` where it lasts as long, such as at module level", symbol.name));
-    if let Some((_, span)) = symbol.definition {
-        message.note(span, "declared here");
-    }
+/// The outcome of one walk through a routine.
+#[derive(Default)]
+pub struct Traced {
+    pub flows: Vec<Flow>,
+    /// The routines that it names.
+    pub callees: Vec<SymbolId>,
+    /// Whether the walk has added to the routine's summary.
+    pub has_grown: bool,
+}
+
+/// Walks the routine `own` with what `summaries` know so far, and adds to its own.
+pub fn routine(cx: &Context, own: SymbolId, summaries: &mut FxHashMap<SymbolId, Summary>) -> Traced {
+    let routine = cx.index.routine_of[&own];
+    let parameters = routine.parameters().map(|name| cx.symbols.id_of(name)).collect();
+    let mut tracer =
+        Tracer { cx, summaries, own, parameters, aliases: FxHashMap::default(), traced: Traced::default() };
+    tracer.visit_body(&routine.body);
+    tracer.traced
 }
 
 struct Tracer<'a> {
     cx: &'a Context<'a>,
-    summaries: &'a FxHashMap<SymbolId, Summary>,
+    summaries: &'a mut FxHashMap<SymbolId, Summary>,
     own: SymbolId,
     parameters: Vec<Option<SymbolId>>,
-    flows: Vec<Flow>,
+    /// What each alias in the routine names.
+    aliases: FxHashMap<SymbolId, Objects>,
+    traced: Traced,
 }
 
 /// What an expression is: these objects themselves, or a value with references to them.
@@ -131,6 +93,11 @@ enum Meaning {
 }
 
 impl Tracer<'_> {
+    fn add(&mut self, flow: Flow) {
+        self.traced.has_grown |= self.summaries.entry(self.own).or_default().add(&flow);
+        self.traced.flows.push(flow);
+    }
+
     fn place_of_parameter(&self, id: SymbolId) -> Option<usize> {
         self.parameters.iter().position(|parameter| *parameter == Some(id))
     }
@@ -143,13 +110,8 @@ impl Tracer<'_> {
                 Object::Lasting => found.insert(Object::Lasting),
                 Object::Argument(place) | Object::Behind(place) => found.insert(Object::Behind(place)),
                 Object::Local(id) => {
-                    found.extend(
-                        self.summaries
-                            .get(&self.own)
-                            .and_then(|summary| summary.holds.get(object))
-                            .into_iter()
-                            .flatten(),
-                    );
+                    let held = self.summaries.get(&self.own).and_then(|summary| summary.holds.get(object));
+                    found.extend(held.into_iter().flatten());
                     self.place_of_parameter(id).is_some_and(|place| found.insert(Object::Argument(place)))
                 }
             };
@@ -179,7 +141,7 @@ impl Tracer<'_> {
             _ if let Some((callee, procedure, arguments)) = self.cx.call(expr) => {
                 Meaning::Value(self.result(callee, &self.arguments(procedure, arguments)))
             }
-            ExprKind::Name(_) => Meaning::Place([self.named(expr)].into()),
+            ExprKind::Name(name) => Meaning::Place(self.named(name)),
             ExprKind::Apply { base, .. }
             | ExprKind::Component { base, .. }
             | ExprKind::Parenthesized(base) => self.meaning(base),
@@ -194,19 +156,20 @@ impl Tracer<'_> {
         })
     }
 
-    fn named(&self, name: &Expr) -> Object {
-        match self.cx.symbols.root(name).filter(|id| self.cx.symbols.depth(*id) > 0) {
+    fn named(&self, name: &Ident) -> Objects {
+        let object = match self.cx.symbols.id_of(name).filter(|id| self.cx.symbols.depth(*id) > 0) {
+            Some(id) if let Some(objects) = self.aliases.get(&id) => return objects.clone(),
             Some(id) if self.cx.symbols[id].kind == (SymbolKind::Parameter { by_ident: true }) => {
                 self.place_of_parameter(id).map_or(Object::Lasting, Object::Argument)
             }
             Some(id) => Object::Local(id),
             None => Object::Lasting,
-        }
+        };
+        [object].into()
     }
 
-    fn arguments(&self, procedure: &crate::types::ProcType, arguments: &[Expr]) -> Vec<Objects> {
-        let argument = |(argument, parameter): (&Expr, &crate::types::ParameterType)| match parameter.by_ident
-        {
+    fn arguments(&self, procedure: &ProcType, arguments: &[Expr]) -> Vec<Objects> {
+        let argument = |(argument, parameter): (&Expr, &ParameterType)| match parameter.by_ident {
             true if let Meaning::Place(objects) = self.meaning(argument) => objects,
             false if self.cx.types.contains_reference(&parameter.ty) => self.received(argument),
             _ => Objects::new(),
@@ -259,26 +222,30 @@ impl Tracer<'_> {
             _ => types.same(receiver, given) && types.contains_reference(receiver),
         };
         if types.receiver(value).is_some_and(is_accepted) && !given.is_error() {
-            self.flows.push(Flow { span, holders, objects: self.received(value), is_direct: true });
+            self.add(Flow { span, holders, objects: self.received(value), is_direct: true });
         }
     }
 }
 
 impl<'a> Visitor<'a> for Tracer<'a> {
     fn visit_declaration(&mut self, declaration: &'a Declaration) {
-        if let Declaration::Object(object) = declaration {
-            for (place, id) in object
-                .typed
-                .names
-                .iter()
-                .enumerate()
-                .filter_map(|(place, name)| Some((place, self.cx.symbols.id_of(name)?)))
-            {
-                self.cx
-                    .initial_values(object, place)
-                    .iter()
-                    .for_each(|value| self.store(value.span, Some([Object::Local(id)].into()), value));
+        match declaration {
+            Declaration::Object(object) => {
+                for (place, name) in object.typed.names.iter().enumerate() {
+                    let Some(id) = self.cx.symbols.id_of(name) else { continue };
+                    for value in self.cx.initial_values(object, place) {
+                        self.store(value.span, Some([Object::Local(id)].into()), value);
+                    }
+                }
             }
+            Declaration::Specification(crate::syntax::ast::Object { typed, alias: Some(target), .. }) => {
+                if let (Some(id), Meaning::Place(objects)) =
+                    (self.cx.symbols.id_of(&typed.names[0]), self.meaning(target))
+                {
+                    self.aliases.insert(id, objects);
+                }
+            }
+            _ => {}
         }
         walk_declaration(self, declaration);
     }
@@ -300,6 +267,11 @@ impl<'a> Visitor<'a> for Tracer<'a> {
     }
 
     fn visit_expr(&mut self, expr: &'a Expr) {
+        if let ExprKind::Name(name) = &expr.kind {
+            self.traced
+                .callees
+                .extend(self.cx.symbols.id_of(name).filter(|id| self.cx.index.routine_of.contains_key(id)));
+        }
         if let Some((callee, procedure, arguments)) = self.cx.call(expr)
             && let Some(summary) = self.summary_of(callee).filter(|summary| !summary.holds.is_empty())
         {
@@ -311,7 +283,7 @@ impl<'a> Visitor<'a> for Tracer<'a> {
                 is_direct: false,
             };
             let flows: Vec<_> = summary.holds.iter().map(flow).collect();
-            self.flows.extend(flows);
+            flows.into_iter().for_each(|flow| self.add(flow));
         }
         walk_expr(self, expr);
     }
