@@ -141,6 +141,9 @@ fn a_missing_closer_gets_no_edit_where_its_place_is_in_doubt() {
         "  IF b THEN\n  p;\n  q;",
         "  IF b THEN\n    p; /* two\n  lines */\n  q;",
         "  IF b THEN\n    p;\n#IF 1\n    p;\n#FIN\n  q;",
+        "  IF b THEN\n     p;\n   q;\n  r;",
+        "  IF b THEN\n    p;\nq;\n  r;",
+        "  IF b THEN\n    GOTO l;\nl:\n    q;",
         "  p; IF b THEN\n    p;\n  q;",
     ] {
         let messages = parse(in_task(slip), &ParseOptions::default()).messages;

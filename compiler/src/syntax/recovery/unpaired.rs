@@ -10,6 +10,9 @@ use crate::syntax::token::Token;
 use smallpearl_grammar::generated as g;
 use std::ops::Range;
 
+/// A line that stands a single column further in is more often ragged than nested.
+const LEAST_INDENT: usize = 2;
+
 impl Part<'_, '_> {
     /// The first word of an item, in backticks.
     fn word(&self, item: usize) -> String {
@@ -125,42 +128,42 @@ impl Part<'_, '_> {
         message
     }
 
-    /// The line with `closer` for the block of `opener`, before the item `at`, if the indentation leaves no doubt.
-    fn closing_line(&self, opener: usize, at: usize, closer: &str) -> Option<Edit> {
-        let (head, last, next) = (self.span(opener), self.written(at - 1).last()?.span, self.written(at)[0]);
+    /// Whether the indentation leaves no doubt that the block of `opener` ends before the item `at`.
+    fn is_outlined(&self, opener: usize, at: usize) -> bool {
         let Item { starts_line, indentation, .. } = self.items[opener];
         let lies_inside = |inner: usize| {
             let item = self.items[inner];
             // In a chain of `ELSE IF`, the `FIN` of the inner one stands below the outer one.
             let may_be_level = item.phrase.is_divider() || item.phrase == Phrase::Fin && inner == at - 1;
-            !item.starts_line
-                || item.phrase == Phrase::Label
-                || item.indentation + usize::from(may_be_level) > indentation
+            !item.starts_line || item.indentation >= indentation + if may_be_level { 0 } else { LEAST_INDENT }
         };
-        let goes_on_inside = self.items.get(at).is_some_and(|item| item.indentation > indentation);
-        let is_clear = starts_line
-            && next.starts_line
-            && !goes_on_inside
+        let lies_outside = |next: &Item| match next.phrase.is_closer() || next.phrase.is_divider() {
+            true => next.indentation <= indentation,
+            false => next.indentation == indentation,
+        };
+        starts_line
             && at > opener + 1
             && (opener + 1..at).all(lies_inside)
+            && self.written(at)[0].starts_line
+            && self.items.get(at).is_none_or(lies_outside)
             && !(opener..=at).any(|item| self.is_doubtful(item))
-            && [last.file, next.span.file] == [head.file; 2];
+    }
+
+    /// The line with `closer` for the block of `opener`, before the item `at`, if its place is certain.
+    fn closing_line(&self, opener: usize, at: usize, closer: &str) -> Option<Edit> {
+        let (head, last, next) = (self.span(opener), self.written(at - 1).last()?.span, self.span(at));
+        if !self.is_outlined(opener, at) || [last.file, next.file] != [head.file; 2] {
+            return None;
+        }
         let file = self.recovery.sources.file(head.file);
         let line_end = file.line_range(file.line(last.end)).end;
-        let (block, behind) = (
-            file.bytes().get(head.start as usize..next.span.start as usize)?,
-            file.bytes().get(last.end as usize..line_end)?,
-        );
         // The new line must not end up in a group of `#IF`, or in a comment.
-        let behind = behind.trim_ascii();
-        let is_free = !block.contains(&b'#') && (behind.is_empty() || behind.starts_with(b"!"));
-        (is_clear && is_free).then(|| Edit {
+        let block = file.bytes().get(head.start as usize..next.start as usize)?;
+        let behind = file.bytes().get(last.end as usize..line_end)?.trim_ascii();
+        let margin = String::from_iter(characters(file.margin(head.start)));
+        (!block.contains(&b'#') && (behind.is_empty() || behind.starts_with(b"!"))).then(|| Edit {
             span: Span { start: line_end as u32, end: line_end as u32, ..head },
-            replacement: format!(
-                "{}{}{closer};",
-                file.line_end(),
-                String::from_iter(characters(file.margin(head.start)))
-            ),
+            replacement: format!("{}{margin}{closer};", file.line_end()),
         })
     }
 
