@@ -9,7 +9,7 @@ pub const TOKENS: usize = 4_000_000;
 /// Blocks within blocks, and brackets within brackets.
 pub const NESTING: usize = 2_000;
 
-/// The operators and selections that lie on top of each other in one expression, as those of a long sum do.
+/// The operators and selections of one expression. Of the brackets and list items in it, only the longest counts.
 pub const CHAINED_OPERATORS: usize = 10_000;
 
 /// Included files within included files.

@@ -3,6 +3,7 @@
 use super::places::{self, identity, path_of};
 use super::snapshot::Snapshot;
 use super::summary::Summary;
+use crate::driver::has_pearl_extension;
 use crate::options::Options;
 use crate::source::SourceMap;
 use crate::syntax::FileReader;
@@ -146,7 +147,7 @@ impl Workspace {
             let includer = includer.max_by_key(|(other, _)| nearness(other, path));
             match includer.and_then(|(other, _)| Snapshot::new(other, &options)?.seen_from(path)) {
                 Some(whole) => snapshot = whole,
-                None if !is_module_file(path) && path.is_absolute() => snapshot.diagnostics.clear(),
+                None if !has_pearl_extension(path) && path.is_absolute() => snapshot.diagnostics.clear(),
                 None => {}
             }
             snapshot.needs_others = true;
@@ -221,17 +222,14 @@ impl Workspace {
                 .flatten()
                 .take(MOST_ENTRIES)
         });
-        let files = entries.map(walkdir::DirEntry::into_path).filter(|it| is_module_file(it) && it.is_file());
+        let files =
+            entries.map(walkdir::DirEntry::into_path).filter(|it| has_pearl_extension(it) && it.is_file());
         files
             .map(|it| identity(&it))
-            .chain(self.documents.keys().filter(|it| is_module_file(it)).cloned())
+            .chain(self.documents.keys().filter(|it| has_pearl_extension(it)).cloned())
             .unique()
             .collect()
     }
-}
-
-fn is_module_file(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("prl"))
 }
 
 fn is_latin1(path: &Path) -> bool {

@@ -1,49 +1,33 @@
 //! Follows references through copies, components, parameters and results, to find one that is stored where it
 //! outlives its object. The order of statements plays no part, and an import is taken to keep nothing.
 
+mod sites;
 mod trace;
 
 use crate::attributes::Context;
 use crate::diagnostics::{Code, ErrorStack, Severity};
-use crate::symbols::SymbolId;
 use crate::syntax::ast::TypeKind;
-use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
-use trace::{Flow, Object, Summary};
+use sites::{Site, SiteKind};
+use trace::{Flow, Object};
 
 pub fn check(cx: &Context, errors: &mut ErrorStack) {
     if !cx.index.types.iter().any(|ty| matches!(ty.kind, TypeKind::Ref(_))) {
         return;
     }
-    let mut summaries: FxHashMap<SymbolId, Summary> = FxHashMap::default();
-    let mut callers: FxHashMap<SymbolId, IndexSet<SymbolId>> = FxHashMap::default();
-    let mut flows = IndexMap::new();
-    // A routine is traced again whenever its own summary or that of a callee has grown.
-    let sound = cx.index.routine_of.iter().filter(|(_, routine)| !routine.body.has_holes);
-    let mut waiting: IndexSet<SymbolId> = sound.map(|(&id, _)| id).collect();
-    while let Some(id) = waiting.pop() {
-        let traced = trace::routine(cx, id, &mut summaries);
-        for callee in traced.callees {
-            callers.entry(callee).or_default().insert(id);
-        }
-        if traced.has_grown {
-            waiting.extend(callers.get(&id).into_iter().flatten());
-            waiting.insert(id);
-        }
-        flows.insert(id, traced.flows);
-    }
-    for (id, flows) in &flows {
-        let stores = flows.iter().filter_map(|flow| flow.holders.as_ref()).counts();
-        for flow in flows {
-            let may_be_replaced = flow.holders.as_ref().is_some_and(|holders| stores[holders] > 1);
-            judge(cx, errors, flow, cx.index.routine_of[id].is_task(), may_be_replaced);
-        }
+    let sites = sites::all(cx);
+    let flows = trace::flows(cx, &sites);
+    let all =
+        || sites.iter().zip(&flows).flat_map(|(site, flows)| flows.iter().map(move |flow| (site, flow)));
+    let stores = all().map(|(site, flow)| (site.routine, &flow.holders)).counts();
+    for (site, flow) in all() {
+        let may_be_replaced = flow.holders.is_some() && stores[&(site.routine, &flow.holders)] > 1;
+        judge(cx, errors, site, flow, may_be_replaced);
     }
 }
 
 /// `may_be_replaced` tells that the routine stores something else in the same place too.
-fn judge(cx: &Context, errors: &mut ErrorStack, flow: &Flow, is_in_task: bool, may_be_replaced: bool) {
+fn judge(cx: &Context, errors: &mut ErrorStack, site: &Site, flow: &Flow, may_be_replaced: bool) {
     let depth = |object: &Object| if let Object::Local(id) = object { cx.symbols.depth(*id) } else { 0 };
     let holder_depths = || flow.holders.iter().flatten().map(depth);
     let Some(outermost) = holder_depths().min().or(flow.holders.is_none().then_some(0)) else { return };
@@ -52,7 +36,8 @@ fn judge(cx: &Context, errors: &mut ErrorStack, flow: &Flow, is_in_task: bool, m
     };
     let innermost = holder_depths().max().unwrap_or(0);
     // A task need never end, and its outermost variables with it.
-    let is_certain = flow.is_direct
+    let is_in_task = cx.index.routine_of[&site.routine].is_task();
+    let is_certain = !matches!(site.kind, SiteKind::Call(_))
         && !may_be_replaced
         && flow.objects.iter().all(|object| depth(object) > innermost.max(u32::from(is_in_task)));
     let (severity, verb) =
@@ -66,7 +51,7 @@ fn judge(cx: &Context, errors: &mut ErrorStack, flow: &Flow, is_in_task: bool, m
     let message = errors.report(
         severity,
         Code::DanglingReference,
-        Some(flow.span),
+        Some(site.span),
         format!("{what} {verb} its object `{}`", symbol.name),
     );
     message.help(format!("declare `{}` where it lasts as long, such as at module level", symbol.name));

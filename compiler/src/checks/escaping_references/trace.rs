@@ -1,14 +1,13 @@
-//! Finds where one routine stores and returns references, and to which objects.
+//! Works out which objects the references of each site may designate.
 
+use super::sites::{Site, SiteKind};
 use crate::attributes::Context;
-use crate::checks::lifetime::breach_of_rule;
-use crate::source::Span;
 use crate::symbols::{SymbolId, SymbolKind};
-use crate::syntax::ast::*;
+use crate::syntax::ast::{Expr, ExprKind, Ident, Monadic};
 use crate::types::{ParameterType, ProcType, Type};
-use crate::visit::{Visitor, walk_declaration, walk_expr, walk_statement};
 use rustc_hash::FxHashMap;
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// An object, as seen from inside one routine.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,66 +23,88 @@ pub enum Object {
 
 pub type Objects = BTreeSet<Object>;
 
-/// What a routine does with references.
+/// References to `objects` go into `holders`, or into the result if there are none.
+pub struct Flow {
+    pub holders: Option<Objects>,
+    pub objects: Objects,
+}
+
+/// What a routine does with references, as far as its callers notice.
 #[derive(Default)]
-pub struct Summary {
-    /// What the references in each object may designate.
+struct Summary {
+    /// What the references in each object may come to designate.
     holds: BTreeMap<Object, Objects>,
     result: Objects,
 }
 
-/// A place where references to `objects` go into `holders`, or into the result if there are none.
-pub struct Flow {
-    pub span: Span,
-    pub holders: Option<Objects>,
-    pub objects: Objects,
-    /// Whether the statement itself stores them, and not a callee.
-    pub is_direct: bool,
+/// All that has been found out so far. It only grows.
+#[derive(Default)]
+struct Knowledge {
+    /// What the references in each local variable may designate.
+    locals: FxHashMap<SymbolId, Objects>,
+    summaries: FxHashMap<SymbolId, Summary>,
 }
 
-impl Summary {
-    /// Tells whether that is news.
-    fn add(&mut self, flow: &Flow) -> bool {
-        let grow = |set: &mut Objects| {
-            flow.objects.iter().fold(false, |is_new, object| set.insert(*object) | is_new)
+impl Knowledge {
+    /// Gives the variables about which `flow` is news, and `routine` if it is news to its callers.
+    fn add(&mut self, routine: SymbolId, flow: &Flow) -> Vec<SymbolId> {
+        let grow = |known: &mut Objects| {
+            let before = known.len();
+            known.extend(&flow.objects);
+            known.len() > before
         };
-        match &flow.holders {
-            Some(holders) => holders
-                .iter()
-                .fold(false, |is_new, holder| grow(self.holds.entry(*holder).or_default()) | is_new),
-            None => grow(&mut self.result),
-        }
+        let summary = self.summaries.entry(routine).or_default();
+        let Some(holders) = &flow.holders else {
+            return Vec::from_iter(grow(&mut summary.result).then_some(routine));
+        };
+        let add_to = |holder: &Object| match *holder {
+            Object::Local(variable) => grow(self.locals.entry(variable).or_default()).then_some(variable),
+            _ => grow(summary.holds.entry(*holder).or_default()).then_some(routine),
+        };
+        holders.iter().filter_map(add_to).collect()
     }
 }
 
-/// The outcome of one walk through a routine.
-#[derive(Default)]
-pub struct Traced {
-    pub flows: Vec<Flow>,
-    /// The routines that it names.
-    pub callees: Vec<SymbolId>,
-    /// Whether the walk has added to the routine's summary.
-    pub has_grown: bool,
-}
-
-/// Walks the routine `own` with what `summaries` know so far, and adds to its own.
-pub fn routine(cx: &Context, own: SymbolId, summaries: &mut FxHashMap<SymbolId, Summary>) -> Traced {
-    let routine = cx.index.routine_of[&own];
-    let parameters = routine.parameters().map(|name| cx.symbols.id_of(name)).collect();
-    let mut tracer =
-        Tracer { cx, summaries, own, parameters, aliases: FxHashMap::default(), traced: Traced::default() };
-    tracer.visit_body(&routine.body);
-    tracer.traced
+/// The flows of each of `sites`. A site is traced again whenever there is news about something that it has looked up.
+pub fn flows(cx: &Context, sites: &[Site]) -> Vec<Vec<Flow>> {
+    let aliases = cx
+        .index
+        .specifications()
+        .filter_map(|(it, _)| Some((cx.symbols.id_of(it.typed.names.first()?)?, it.alias.as_ref()?)));
+    // After a mistake, an alias may seem to name itself.
+    let aliases = aliases.filter(|(_, target)| !cx.ty(target).is_error());
+    let parameters = cx.index.routine_of.values().flat_map(|it| it.parameters().enumerate());
+    let parameters = parameters.filter_map(|(place, name)| Some((cx.symbols.id_of(name)?, place)));
+    let mut tracer = Tracer {
+        cx,
+        aliases: aliases.collect(),
+        parameters: parameters.collect(),
+        known: Knowledge::default(),
+        looked_up: RefCell::default(),
+    };
+    let mut flows: Vec<_> = sites.iter().map(|_| Vec::new()).collect();
+    let mut readers: FxHashMap<SymbolId, Vec<usize>> = FxHashMap::default();
+    let (mut waiting, mut is_waiting) = (VecDeque::from_iter(0..sites.len()), vec![true; sites.len()]);
+    while let Some(at) = waiting.pop_front() {
+        is_waiting[at] = false;
+        flows[at] = tracer.flows(sites[at].kind);
+        tracer.looked_up.take().into_iter().for_each(|id| readers.entry(id).or_default().push(at));
+        let news = flows[at].iter().flat_map(|flow| tracer.known.add(sites[at].routine, flow));
+        let affected = news.flat_map(|id| readers.remove(&id).unwrap_or_default());
+        waiting.extend(affected.filter(|&reader| !std::mem::replace(&mut is_waiting[reader], true)));
+    }
+    flows
 }
 
 struct Tracer<'a> {
     cx: &'a Context<'a>,
-    summaries: &'a mut FxHashMap<SymbolId, Summary>,
-    own: SymbolId,
-    parameters: Vec<Option<SymbolId>>,
-    /// What each alias in the routine names.
-    aliases: FxHashMap<SymbolId, Objects>,
-    traced: Traced,
+    /// The target of each alias.
+    aliases: FxHashMap<SymbolId, &'a Expr>,
+    /// The place of each parameter in its procedure.
+    parameters: FxHashMap<SymbolId, usize>,
+    known: Knowledge,
+    /// The variables and routines that the current site depends on.
+    looked_up: RefCell<BTreeSet<SymbolId>>,
 }
 
 /// What an expression is: these objects themselves, or a value with references to them.
@@ -93,13 +114,28 @@ enum Meaning {
 }
 
 impl Tracer<'_> {
-    fn add(&mut self, flow: Flow) {
-        self.traced.has_grown |= self.summaries.entry(self.own).or_default().add(&flow);
-        self.traced.flows.push(flow);
+    fn flows(&self, site: SiteKind) -> Vec<Flow> {
+        let (holders, value) = match site {
+            SiteKind::Initial { variable, value } => (Some([Object::Local(variable)].into()), value),
+            SiteKind::Assignment { target, value } => match self.meaning(target) {
+                Meaning::Place(holders) => (Some(holders), value),
+                Meaning::Value(_) => return Vec::new(),
+            },
+            SiteKind::Return(value) => (None, value),
+            SiteKind::Call(call) => return self.flows_of_call(call).unwrap_or_default(),
+        };
+        vec![Flow { holders, objects: self.received(value) }]
     }
 
-    fn place_of_parameter(&self, id: SymbolId) -> Option<usize> {
-        self.parameters.iter().position(|parameter| *parameter == Some(id))
+    fn flows_of_call(&self, call: &Expr) -> Option<Vec<Flow>> {
+        let (callee, procedure, arguments) = self.cx.call(call)?;
+        let summary = self.summary_of(callee).filter(|summary| !summary.holds.is_empty())?;
+        let arguments = self.arguments(procedure, arguments);
+        let flow = |(holder, objects): (&Object, &Objects)| Flow {
+            holders: Some(self.in_caller([holder], &arguments)),
+            objects: self.in_caller(objects, &arguments),
+        };
+        Some(summary.holds.iter().map(flow).collect())
     }
 
     /// What the references in `objects` may designate.
@@ -107,14 +143,14 @@ impl Tracer<'_> {
         let mut found = Objects::new();
         for object in objects {
             match *object {
-                Object::Lasting => found.insert(Object::Lasting),
-                Object::Argument(place) | Object::Behind(place) => found.insert(Object::Behind(place)),
+                Object::Lasting => found.extend([Object::Lasting]),
+                Object::Argument(place) | Object::Behind(place) => found.extend([Object::Behind(place)]),
                 Object::Local(id) => {
-                    let held = self.summaries.get(&self.own).and_then(|summary| summary.holds.get(object));
-                    found.extend(held.into_iter().flatten());
-                    self.place_of_parameter(id).is_some_and(|place| found.insert(Object::Argument(place)))
+                    self.looked_up.borrow_mut().insert(id);
+                    found.extend(self.known.locals.get(&id).into_iter().flatten());
+                    found.extend(self.parameters.get(&id).map(|&place| Object::Argument(place)));
                 }
-            };
+            }
         }
         found
     }
@@ -141,7 +177,7 @@ impl Tracer<'_> {
             _ if let Some((callee, procedure, arguments)) = self.cx.call(expr) => {
                 Meaning::Value(self.result(callee, &self.arguments(procedure, arguments)))
             }
-            ExprKind::Name(name) => Meaning::Place(self.named(name)),
+            ExprKind::Name(name) => self.named(name),
             ExprKind::Apply { base, .. }
             | ExprKind::Component { base, .. }
             | ExprKind::Parenthesized(base) => self.meaning(base),
@@ -156,16 +192,16 @@ impl Tracer<'_> {
         })
     }
 
-    fn named(&self, name: &Ident) -> Objects {
+    fn named(&self, name: &Ident) -> Meaning {
         let object = match self.cx.symbols.id_of(name).filter(|id| self.cx.symbols.depth(*id) > 0) {
-            Some(id) if let Some(objects) = self.aliases.get(&id) => return objects.clone(),
+            Some(id) if let Some(target) = self.aliases.get(&id) => return self.meaning(target),
             Some(id) if self.cx.symbols[id].kind == (SymbolKind::Parameter { by_ident: true }) => {
-                self.place_of_parameter(id).map_or(Object::Lasting, Object::Argument)
+                self.parameters.get(&id).map_or(Object::Lasting, |&place| Object::Argument(place))
             }
             Some(id) => Object::Local(id),
             None => Object::Lasting,
         };
-        [object].into()
+        Meaning::Place([object].into())
     }
 
     fn arguments(&self, procedure: &ProcType, arguments: &[Expr]) -> Vec<Objects> {
@@ -179,7 +215,9 @@ impl Tracer<'_> {
 
     fn summary_of(&self, callee: &Expr) -> Option<&Summary> {
         let ExprKind::Name(name) = &callee.kind else { return None };
-        self.summaries.get(&self.cx.symbols.id_of(name)?)
+        let id = self.cx.symbols.id_of(name)?;
+        self.looked_up.borrow_mut().insert(id);
+        self.known.summaries.get(&id)
     }
 
     fn result(&self, callee: &Expr, arguments: &[Objects]) -> Objects {
@@ -212,79 +250,5 @@ impl Tracer<'_> {
             }
         };
         objects.into_iter().flat_map(translate).collect()
-    }
-
-    fn store(&mut self, span: Span, holders: Option<Objects>, value: &Expr) {
-        let (types, given) = (self.cx.types, self.cx.ty(value));
-        // A value that its receiver does not accept has been reported.
-        let is_accepted = |receiver: &Type| match receiver {
-            Type::Ref(it) => matches!(given, Type::Nil | Type::Ref(_)) || types.designates(&it.target, given),
-            _ => types.same(receiver, given) && types.contains_reference(receiver),
-        };
-        if types.receiver(value).is_some_and(is_accepted) && !given.is_error() {
-            self.add(Flow { span, holders, objects: self.received(value), is_direct: true });
-        }
-    }
-}
-
-impl<'a> Visitor<'a> for Tracer<'a> {
-    fn visit_declaration(&mut self, declaration: &'a Declaration) {
-        match declaration {
-            Declaration::Object(object) => {
-                for (place, name) in object.typed.names.iter().enumerate() {
-                    let Some(id) = self.cx.symbols.id_of(name) else { continue };
-                    for value in self.cx.initial_values(object, place) {
-                        self.store(value.span, Some([Object::Local(id)].into()), value);
-                    }
-                }
-            }
-            Declaration::Specification(crate::syntax::ast::Object { typed, alias: Some(target), .. }) => {
-                if let (Some(id), Meaning::Place(objects)) =
-                    (self.cx.symbols.id_of(&typed.names[0]), self.meaning(target))
-                {
-                    self.aliases.insert(id, objects);
-                }
-            }
-            _ => {}
-        }
-        walk_declaration(self, declaration);
-    }
-
-    fn visit_statement(&mut self, statement: &'a Statement) {
-        match &statement.kind {
-            _ if breach_of_rule(self.cx, statement).is_some() => {}
-            StatementKind::Assign { target, value }
-                if self.cx.types.contains_reference(self.cx.ty(target)) =>
-            {
-                if let Meaning::Place(holders) = self.meaning(target) {
-                    self.store(statement.span, Some(holders), value);
-                }
-            }
-            StatementKind::Return(Some(value)) => self.store(value.span, None, value),
-            _ => {}
-        }
-        walk_statement(self, statement);
-    }
-
-    fn visit_expr(&mut self, expr: &'a Expr) {
-        if let ExprKind::Name(name) = &expr.kind {
-            self.traced
-                .callees
-                .extend(self.cx.symbols.id_of(name).filter(|id| self.cx.index.routine_of.contains_key(id)));
-        }
-        if let Some((callee, procedure, arguments)) = self.cx.call(expr)
-            && let Some(summary) = self.summary_of(callee).filter(|summary| !summary.holds.is_empty())
-        {
-            let arguments = self.arguments(procedure, arguments);
-            let flow = |(holder, objects): (&Object, &Objects)| Flow {
-                span: expr.span,
-                holders: Some(self.in_caller([holder], &arguments)),
-                objects: self.in_caller(objects, &arguments),
-                is_direct: false,
-            };
-            let flows: Vec<_> = summary.holds.iter().map(flow).collect();
-            flows.into_iter().for_each(|flow| self.add(flow));
-        }
-        walk_expr(self, expr);
     }
 }
