@@ -101,9 +101,8 @@ private:
                 report("console: cannot read: %s", strerror(errno));
         }
         if (inputEnded && input.available() == 0) {
-            inputEnded = listens = false;
-            for (Reader& reader : readers)
-                satisfy(reader);
+            if (!holdsBack())
+                endInput();
         } else if (hasLine()) {
             const char* const feed = lineEnd();
             if (inLongLine || interpret(input.cursor, feed ? feed : input.end)) {
@@ -113,6 +112,20 @@ private:
             }
         }
         updateWatch();
+    }
+
+    /// Whether redirected input is still kept for a task that is ready, and so may yet come to wait.
+    bool holdsBack() {
+        const int64_t time = platform::monotonicTime();
+        heldSince = heldSince < time ? heldSince : time;
+        return !terminal && anyTaskReady() && time - heldSince < patience;
+    }
+
+    void endInput() {
+        inputEnded = listens = false;
+        heldSince = never;
+        for (Reader& reader : readers)
+            satisfy(reader);
     }
 
     void satisfy(Reader& reader) {
@@ -174,9 +187,7 @@ private:
             report("console: the line is dropped, as no task has been named; write `:name:text`");
             return true;
         }
-        const int64_t time = platform::monotonicTime();
-        heldSince = heldSince < time ? heldSince : time;
-        if (!terminal && isInTask() && time - heldSince < patience)
+        if (holdsBack())
             return false;
         report("console: task %s does not wait for input, so the line is dropped", defaultTask->info.name);
         return true;

@@ -135,6 +135,7 @@ Cleanup::Cleanup() : task(*current), outer(task.cleanup) { task.cleanup = this; 
 Cleanup::~Cleanup() { task.cleanup = outer; }
 
 bool isInTask() { return current != &scheduler; }
+bool anyTaskReady() { return &mostUrgent() != &scheduler; }
 bool anySignalUnhandled() { return signalUnhandled; }
 const TaskTable& allTasks() { return table; }
 

@@ -120,6 +120,7 @@ struct TaskState {
 extern TaskState* current;
 
 bool isInTask();
+bool anyTaskReady();
 
 /// All tasks, in the order of their declaration.
 struct TaskTable {

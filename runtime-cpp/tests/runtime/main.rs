@@ -201,6 +201,16 @@ fn the_console_hands_lines_to_tasks() {
 }
 
 #[test]
+fn the_console_drops_no_redirected_line_while_its_task_is_ready() {
+    let lines = || (0..30000).map(|line| format!("{line}\n"));
+    let mut run =
+        Run::new(&PROCESS, "console").with_file("lines", &format!(":a:{}", String::from_iter(lines())));
+    run.command.stdin(File::open(run.folder.path().join("lines")).unwrap());
+    let answers: String = lines().map(|line| format!("a got {line}")).collect();
+    run.finish().is(0, &(answers + "a got 1312\nb got 1312\n"));
+}
+
+#[test]
 fn the_console_works_on_a_terminal() {
     Run::new(&PROCESS, "terminal")
         .finish()
