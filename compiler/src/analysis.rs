@@ -2,7 +2,7 @@
 
 use crate::attributes::{ASTAttributes, Context};
 use crate::diagnostics::ErrorStack;
-use crate::link::{self, Extent, Interface};
+use crate::link::Interface;
 use crate::options::{Options, Standard};
 use crate::source::{FileId, SourceMap};
 use crate::syntax::ast::Module;
@@ -21,23 +21,6 @@ impl Unit {
     pub fn context(&self) -> Context<'_> {
         Context::new(&self.module, &self.attributes, self.standard)
     }
-}
-
-/// Analyses `files` and checks that they fit together.
-pub fn analyze(
-    sources: &mut SourceMap,
-    files: &[FileId],
-    options: &Options,
-    extent: Extent,
-    errors: &mut ErrorStack,
-) -> Vec<Unit> {
-    let units: Vec<Unit> =
-        files.iter().flat_map(|&file| analyze_file(sources, file, options, errors)).collect();
-    // A file that has yielded no module has had its message; what it lacks is not reported again.
-    let is_complete = files.iter().all(|&file| units.iter().any(|unit| unit.file == file));
-    let extent = if is_complete { extent } else { Extent::Separate };
-    link::check(&units.iter().map(|unit| unit.interface.clone()).collect::<Vec<_>>(), extent, errors);
-    units
 }
 
 /// Analyses the modules of one file, each by itself.

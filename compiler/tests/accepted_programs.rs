@@ -3,23 +3,20 @@
 //!
 //! `SMALLPEARL_SEEDS=0..500 cargo test --release --test accepted_programs` tries more than the usual few.
 
+mod in_memory;
 mod mutation;
 mod seeds;
 
-use smallpearl::analysis::analyze;
-use smallpearl::diagnostics::ErrorStack;
+use smallpearl::diagnostics::has_errors;
 use smallpearl::driver::{Builder, Program, Settings, with_large_stack};
 use smallpearl::link::Extent;
-use smallpearl::source::SourceMap;
 use std::path::{Path, PathBuf};
 
 const ATTEMPTS: usize = 300;
 
 fn accepted(path: &Path, text: &[u8]) -> Option<Program> {
-    let (mut sources, mut errors) = (SourceMap::default(), ErrorStack::default());
-    let file = sources.add(path.into(), text.to_vec());
-    let units = analyze(&mut sources, &[file], &Default::default(), Extent::Whole, &mut errors);
-    (!errors.has_errors()).then(|| Program::new(sources, units))
+    let (program, messages) = in_memory::load(path, text, Default::default(), Extent::Whole);
+    (!has_errors(&messages)).then_some(program)
 }
 
 #[test]

@@ -1,21 +1,19 @@
 //! The examples of `explain` do what they claim, and docs/messages.md shows them.
 
+mod in_memory;
+
 use itertools::Itertools;
-use smallpearl::analysis::analyze;
 use smallpearl::diagnostics::explanations::{self, EXPLANATIONS, Explanation};
-use smallpearl::diagnostics::{Code, Diagnostic, ErrorStack};
+use smallpearl::diagnostics::{Code, Diagnostic};
 use smallpearl::driver::with_large_stack;
 use smallpearl::link::Extent;
 use smallpearl::options::{Options, Standard};
-use smallpearl::source::SourceMap;
 
 fn messages(entry: &Explanation, example: &str) -> Vec<Diagnostic> {
-    let (mut sources, mut errors) = (SourceMap::default(), ErrorStack::default());
-    let file = sources.add("example.prl".into(), entry.completed(example).into());
     let standard = if entry.frame == "pearl90" { Standard::Pearl90 } else { Standard::OpenPearl };
     let extent = if matches!(entry.frame, "file" | "pearl90") { Extent::Partial } else { Extent::Whole };
-    analyze(&mut sources, &[file], &Options { standard, ..Options::default() }, extent, &mut errors);
-    let mut messages = errors.into_sorted();
+    let (text, options) = (entry.completed(example), Options { standard, ..Options::default() });
+    let (_, mut messages) = in_memory::load("example.prl".as_ref(), text.as_bytes(), options, extent);
     // An example of a SYSTEM element leaves out its specification.
     messages.retain(|it| entry.frame != "system" || it.code != Code::UnusedExport);
     messages

@@ -1,12 +1,12 @@
 //! Beginners' slips through the whole analysis: each gets one error, whose report names the remedy.
 
+mod in_memory;
+
 use itertools::Itertools;
-use smallpearl::analysis::analyze;
+use smallpearl::diagnostics::Severity;
 use smallpearl::diagnostics::render::{self, MessageFormat};
-use smallpearl::diagnostics::{ErrorStack, Severity};
 use smallpearl::link::Extent;
 use smallpearl::options::Options;
-use smallpearl::source::SourceMap;
 
 /// A statement, and a part of what is said about it.
 const STATEMENTS: &[(&str, &str)] = &[
@@ -139,11 +139,9 @@ fn bad_report(declaration: &str, statement: &str, remedy: &str) -> Option<String
             END;
         MODEND;"
     );
-    let (mut sources, mut errors) = (SourceMap::default(), ErrorStack::default());
-    let file = sources.add("slip.prl".into(), text.into());
-    analyze(&mut sources, &[file], &Options::default(), Extent::Whole, &mut errors);
-    let messages = errors.into_sorted();
-    let report = render::to_string(MessageFormat::Short, &sources, &messages);
+    let (program, messages) =
+        in_memory::load("slip.prl".as_ref(), text.as_bytes(), Options::default(), Extent::Whole);
+    let report = render::to_string(MessageFormat::Short, &program.sources, &messages);
     let errors = messages.iter().filter(|it| it.severity == Severity::Error).count();
     (errors != 1 || !report.contains(remedy)).then(|| format!("{declaration}{statement}\n{report}"))
 }

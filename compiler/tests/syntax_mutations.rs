@@ -1,9 +1,10 @@
 //! Measures the recovery from errors, over the whole analysis: one token of a valid program is deleted, doubled or swapped with the
 //! next, and the mutant should get exactly one error, on the changed line or with a note there.
 
+mod in_memory;
+
 use fastrand::Rng;
-use smallpearl::analysis::analyze;
-use smallpearl::diagnostics::{Diagnostic, ErrorStack, Severity};
+use smallpearl::diagnostics::{Diagnostic, Severity};
 use smallpearl::driver::with_large_stack;
 use smallpearl::link::Extent;
 use smallpearl::options::Options;
@@ -22,12 +23,11 @@ struct Program {
 }
 
 fn errors_of(path: &Path, bytes: Vec<u8>) -> (SourceMap, FileId, Vec<Diagnostic>) {
-    let (mut sources, mut errors) = (SourceMap::default(), ErrorStack::default());
-    let file = sources.add(path.into(), bytes);
-    with_large_stack(|| {
-        drop(analyze(&mut sources, &[file], &Options::default(), Extent::Partial, &mut errors))
+    let (sources, mut messages) = with_large_stack(|| {
+        let (program, messages) = in_memory::load(path, &bytes, Options::default(), Extent::Partial);
+        (program.sources, messages)
     });
-    let mut messages = errors.into_sorted();
+    let (file, _) = sources.files().next().unwrap();
     messages.retain(|message| message.severity == Severity::Error);
     (sources, file, messages)
 }

@@ -46,26 +46,6 @@ pub(super) struct Other {
 }
 
 impl Program {
-    /// A program of modules that the caller has analysed.
-    pub fn new(sources: SourceMap, units: Vec<Unit>) -> Program {
-        let paths = |wanted: fn(Origin) -> bool| {
-            let files = sources.files().filter(|(_, file)| wanted(file.origin()));
-            files.map(|(_, file)| file.path().to_owned()).unique().collect()
-        };
-        Program {
-            inputs: paths(|origin| origin == Origin::Given),
-            included: paths(|origin| matches!(origin, Origin::Included(_))),
-            interfaces: units.iter().map(|unit| unit.interface.clone()).collect(),
-            folder: PathBuf::new(),
-            is_explored: false,
-            is_incomplete: false,
-            is_unchecked: false,
-            others: Vec::new(),
-            sources,
-            units,
-        }
-    }
-
     /// Reads and analyses `paths`, and checks that their modules fit together, be they source or compiled.
     pub fn load(
         paths: &[PathBuf],
@@ -99,12 +79,18 @@ impl Program {
                 .push(found.as_ref().map(|it| it.iter().map(|unit| unit.interface.clone()).collect_vec()));
             units.extend(found.into_iter().flatten());
         }
-        let is_incomplete = analysed.iter().flatten().any(Vec::is_empty);
+        let included = sources.files().filter(|(_, file)| matches!(file.origin(), Origin::Included(_)));
         let mut program = Program {
             inputs: paths.to_vec(),
-            is_incomplete,
+            included: included.map(|(_, file)| file.path().to_owned()).unique().collect(),
+            folder: PathBuf::new(),
+            is_explored: false,
+            others: Vec::new(),
+            interfaces: Vec::new(),
+            is_incomplete: analysed.iter().flatten().any(Vec::is_empty),
             is_unchecked: true,
-            ..Program::new(sources, units)
+            sources,
+            units,
         };
         let mut interfaces = Vec::new();
         for (path, analysed) in paths.iter().zip(analysed) {
