@@ -22,7 +22,7 @@ fn check_case(cx: &Context, errors: &mut ErrorStack, case: &Case) {
     let selector = cx.ty(&case.selector);
     match selector {
         Type::Fixed(_) => {}
-        Type::Char(1) if !choices.is_empty() => {}
+        Type::Char(1) | Type::AnyChar if !choices.is_empty() => {}
         Type::Error => return,
         _ => {
             let wanted = if choices.is_empty() {
@@ -62,7 +62,9 @@ fn value_of(cx: &Context, errors: &mut ErrorStack, selector: &Type, choice: &Exp
             let text = format!("the selector is `FIXED({precision})`, so it is never {}", value?);
             errors.warning(Code::ImpossibleChoice, choice.span, text);
         }
-        (Type::Fixed(_), Type::Fixed(_)) | (Type::Char(_), Type::Char(1)) | (_, Type::Error) => {}
+        (Type::Fixed(_), Type::Fixed(_))
+        | (Type::Char(_) | Type::AnyChar, Type::Char(1))
+        | (_, Type::Error) => {}
         _ => {
             let text = format!(
                 "the selector is `{}`, but this choice is `{}`",
