@@ -30,21 +30,21 @@ static void checkRoom(int64_t length, int64_t room, Site site) {
                room);
 }
 
-void assign(Text target, Text source, Site site) {
+void assign(CharView target, CharView source, Site site) {
     checkRoom(source.length, target.length, site);
     char* data = const_cast<char*>(target.data);
     memmove(data, source.data, source.length);
     memset(data + source.length, ' ', target.length - source.length);
 }
 
-Text join(char* buffer, Text left, Text right, Site site) {
+CharView join(char* buffer, CharView left, CharView right, Site site) {
     checkRoom(left.length + right.length, longestString, site);
     memmove(buffer, left.data, left.length);
     memcpy(buffer + left.length, right.data, right.length);
     return {buffer, left.length + right.length};
 }
 
-int compare(Text a, Text b) {
+int compare(CharView a, CharView b) {
     const int64_t common = a.length < b.length ? a.length : b.length;
     int64_t at = 0;
     while (at + 8 <= common && memcmp(a.data + at, b.data + at, 8) == 0)
@@ -63,7 +63,7 @@ RefChar& changeable(RefChar& reference, Site site) {
     return reference;
 }
 
-void store(RefChar& reference, Text source, Site site) {
+void store(RefChar& reference, CharView source, Site site) {
     checkRoom(source.length, changeable(reference, site).capacity, site);
     memmove(reference.data, source.data, source.length);
     reference.length = source.length;

@@ -43,7 +43,7 @@ pub(super) enum Form {
     Place,
     /// The address of so many characters.
     Chars(u16),
-    /// An `rt::Text`.
+    /// An `rt::CharView`.
     Text,
 }
 
@@ -148,7 +148,7 @@ impl Generator<'_> {
                 let copy = code.map(Effect::Stable, |it| format!("rt::padded<{length}, {length}>({it:#})"));
                 self.chars_of(copy, length)
             }
-            Form::Text if code.is_shared => self.join_texts(code, Code::stable("rt::Text{\"\", 0}")),
+            Form::Text if code.is_shared => self.join_texts(code, Code::stable("rt::CharView{\"\", 0}")),
             _ => self.pin(code),
         }
     }

@@ -46,7 +46,7 @@ impl Generator<'_> {
                 };
             }
             (_, Type::AnyChar) if is_input || element.is_none() => {
-                // An `rt::Text` turns into an item by itself, so a later call can still have it copied first.
+                // An `rt::CharView` turns into an item by itself, so a later call can still have it copied first.
                 return if is_input { self.target_string(item) } else { self.text(item) };
             }
             _ if is_input => self.address_of(item),

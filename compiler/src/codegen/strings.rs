@@ -150,7 +150,7 @@ impl Generator<'_> {
         let left = if right.total_effect() == Effect::Calls { self.snapshot(left) } else { self.pin(left) };
         let (right, buffer, name) = (self.pin(right), self.temporary("t"), self.temporary("t"));
         let joining = self.combine(left, right, Effect::Fails, |a, b| {
-            format!("char {buffer}[{a}.length + {b}.length + 1]; const rt::Text {name} = rt::join({buffer}, {a}, {b}, HERE)")
+            format!("char {buffer}[{a}.length + {b}.length + 1]; const rt::CharView {name} = rt::join({buffer}, {a}, {b}, HERE)")
         });
         joining.run_first(name).with_form(Form::Text, false)
     }
@@ -174,7 +174,7 @@ impl Generator<'_> {
 
 pub(super) fn as_text(string: Code) -> Code {
     match string.form {
-        Form::Chars(length) => string.part(Form::Text, |it| format!("rt::Text{{{it:#}, {length}}}")),
+        Form::Chars(length) => string.part(Form::Text, |it| format!("rt::CharView{{{it:#}, {length}}}")),
         _ => string,
     }
 }

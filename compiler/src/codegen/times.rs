@@ -22,10 +22,10 @@ impl Generator<'_> {
                 return self.combine(a, b, Effect::Stable, |a, b| format!("{a} - {b}")).infix();
             }
             (_, Duration, Clock) => {
-                return self.combine(a, b, Effect::Stable, |a, b| format!("rt::later({b:#}, {a:#})"));
+                return self.combine(a, b, Effect::Stable, |a, b| format!("rt::clockAfter({b:#}, {a:#})"));
             }
-            (Dyadic::Add, Clock, _) => return self.plain_call("rt::later", vec![a, b]),
-            (_, Clock, _) => return self.plain_call("rt::earlier", vec![a, b]),
+            (Dyadic::Add, Clock, _) => return self.plain_call("rt::clockAfter", vec![a, b]),
+            (_, Clock, _) => return self.plain_call("rt::clockBefore", vec![a, b]),
             (Dyadic::Add, ..) => "rt::addDurations",
             (Dyadic::Subtract, ..) => "rt::subtractDurations",
             (Dyadic::Multiply, Float(_), _) | (Dyadic::Multiply, _, Float(_)) => "rt::scaleDuration",

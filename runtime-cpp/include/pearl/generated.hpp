@@ -70,13 +70,13 @@ inline Item wideItem(const Number* value) {
 }
 
 /// The string is the text of a variable.
-inline void convertTo(Text string, const Item* items, size_t itemCount, const Entry* list, size_t entries,
+inline void convertTo(CharView string, const Item* items, size_t itemCount, const Entry* list, size_t entries,
                       Site site) {
     convertTo(const_cast<char*>(string.data), string.length, items, itemCount, list, entries, site);
 }
 
-inline void convertFrom(Text string, const Item* items, size_t itemCount, const Entry* list, size_t entries,
-                        Site site) {
+inline void convertFrom(CharView string, const Item* items, size_t itemCount, const Entry* list,
+                        size_t entries, Site site) {
     convertFrom(string.data, string.length, items, itemCount, list, entries, site);
 }
 

@@ -12,7 +12,7 @@ use std::net::{Shutdown, TcpListener, TcpStream};
 use std::path::Path;
 
 use smallpearl_runtime::devices;
-use support::{HARDWARE, Outcome, PROCESS, RUNTIME, Run, build, link};
+use support::{HARDWARE, Outcome, PROCESS, RUNTIME, Run, build, defined_functions, inline_functions, link};
 
 #[test]
 fn formats_are_exact_and_read_back() {
@@ -28,6 +28,18 @@ fn every_factory_of_the_catalogue_exists() {
     fs::write(RUNTIME.join("factories.cpp"), source).unwrap();
     let program = link(Path::new("factories.cpp"), "factories", &["-Wl,--export-dynamic"]);
     Run::new(&program, "").finish().is(0, "");
+}
+
+/// A build that does not inline a function of the headers links whichever function has its name.
+#[test]
+fn no_inline_function_of_generated_code_has_a_namesake_in_the_runtime() {
+    let own = inline_functions(&["pearl/generated.hpp", "pearl/explore.hpp", "pearl/inserted.hpp"]);
+    let of_runtime = defined_functions("runtime.a");
+    assert!(own.iter().any(|name| name.starts_with("pearlrt::clockAfter(")), "{own:?}");
+    // The runtime's own copy of an inline function is weak, like that of generated code.
+    let namesakes: Vec<_> =
+        of_runtime.iter().filter(|(kind, name)| *kind == 'T' && own.contains(name)).collect();
+    assert!(namesakes.is_empty(), "{namesakes:?}");
 }
 
 #[test]

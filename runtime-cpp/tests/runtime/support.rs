@@ -1,5 +1,6 @@
 //! Builds the runtime and the test programs, and runs them.
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
@@ -65,6 +66,27 @@ pub fn link(source: &Path, name: &str, flags: &[&str]) -> PathBuf {
 
 pub fn build(name: &str, flags: &[&str]) -> PathBuf {
     link(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/programs/{name}.cpp")), name, flags)
+}
+
+/// The kind, as `nm` prints it, and the name of each function in an object or archive.
+pub fn defined_functions(file: &str) -> Vec<(char, String)> {
+    let listing = Command::new("nm").current_dir(&*RUNTIME).args(["-C", "--defined-only", file]).output();
+    let listing = String::from_utf8(listing.unwrap().stdout).unwrap();
+    let function = |line: &str| {
+        let (kind, name) = line.split_once(' ')?.1.split_once(' ')?;
+        matches!(kind, "T" | "W").then(|| (kind.parse().unwrap(), name.to_owned()))
+    };
+    listing.lines().filter_map(function).collect()
+}
+
+/// The inline functions that these headers define.
+pub fn inline_functions(headers: &[&str]) -> BTreeSet<String> {
+    let mut command = Command::new("g++");
+    command.current_dir(&*RUNTIME).args(COMPILE_FLAGS).args(["-I", INCLUDE_FOLDER]);
+    command.args(headers.iter().flat_map(|header| ["-include", header]));
+    command.args(["-DPEARL_COLD", "-fkeep-inline-functions", "-xc++", "-c", "/dev/null", "-o", "inline.o"]);
+    succeed(&mut command);
+    defined_functions("inline.o").into_iter().map(|(_, name)| name).collect()
 }
 
 /// One run of a scenario, in a folder of its own.

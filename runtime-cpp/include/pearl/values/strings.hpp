@@ -1,5 +1,5 @@
 // CHAR strings (4.6) and REF CHAR() (3.6). A value is the address of its characters; its length is a template
-// argument, or part of a `Text` if it is known only at run time.
+// argument, or part of a `CharView` if it is known only at run time.
 #pragma once
 
 #include "../io.hpp"
@@ -25,7 +25,7 @@ struct Char {
     void reset() { __builtin_memset(data, ' ', n); }
 };
 
-struct Text {
+struct CharView {
     const char* data;
     int64_t length;
 
@@ -62,7 +62,7 @@ PEARL_INLINE void assign(char* target, const char* source) {
 }
 
 /// The target is the text of a variable.
-void assign(Text target, Text source, Site site);
+void assign(CharView target, CharView source, Site site);
 
 template <int n, int from>
 PEARL_INLINE Char<n> padded(const char* source) {
@@ -72,17 +72,17 @@ PEARL_INLINE Char<n> padded(const char* source) {
 }
 
 template <int n>
-inline Char<n> padded(Text source, Site site) {
+inline Char<n> padded(CharView source, Site site) {
     Char<n> string;
     assign({string.data, n}, source, site);
     return string;
 }
 
 /// CAT into `buffer`, which has room for both.
-Text join(char* buffer, Text left, Text right, Site site);
+CharView join(char* buffer, CharView left, CharView right, Site site);
 
 /// Negative, zero or positive, after padding. Bytes count as signed.
-int compare(Text a, Text b);
+int compare(CharView a, CharView b);
 
 namespace detail {
 /// Eight characters from `offset` on, padded, in the order of memory.
@@ -124,7 +124,7 @@ PEARL_INLINE int64_t charOffset(int64_t first, int64_t count, int64_t length, Si
     return first - 1;
 }
 
-PEARL_INLINE Text select(Text text, int64_t first, int64_t last, Site site) {
+PEARL_INLINE CharView select(CharView text, int64_t first, int64_t last, Site site) {
     if (PEARL_UNLIKELY(first < 1 || last < first || last > text.length))
         fail::charPosition(first, last, text.length, site);
     return {text.data + first - 1, last - first + 1};
@@ -146,12 +146,12 @@ PEARL_INLINE RefChar& follow(RefChar& reference, Site site) {
     return reference;
 }
 
-PEARL_INLINE Text text(const RefChar& reference) { return {reference.data, reference.length}; }
+PEARL_INLINE CharView text(const RefChar& reference) { return {reference.data, reference.length}; }
 
 /// The same reference, unless its string is INV.
 RefChar& changeable(RefChar& reference, Site site);
 
 /// `CONT r := source`
-void store(RefChar& reference, Text source, Site site);
+void store(RefChar& reference, CharView source, Site site);
 
 } // namespace pearlrt

@@ -54,13 +54,13 @@ PEARL_INLINE float durationRatio(Duration a, Duration b, Site site) {
     return float(a) / float(divisor(b, site));
 }
 
-PEARL_INLINE Clock later(Clock time, Duration distance) {
+PEARL_INLINE Clock clockAfter(Clock time, Duration distance) {
     const uint64_t sum = uint64_t(time) + uint64_t(distance);
     if (PEARL_UNLIKELY(sum >= uint64_t(day)))
         return (time % day + distance % day + 2 * day) % day;
     return Clock(sum);
 }
 
-PEARL_INLINE Clock earlier(Clock time, Duration distance) { return later(time, -(distance % day)); }
+PEARL_INLINE Clock clockBefore(Clock time, Duration distance) { return clockAfter(time, -(distance % day)); }
 
 } // namespace pearlrt
