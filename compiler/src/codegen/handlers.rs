@@ -5,7 +5,7 @@
 
 use super::Generator;
 use super::code::{Code, Effect};
-use crate::syntax::ast::{Expr, ExprKind, On, Statement, StatementKind};
+use crate::syntax::ast::{Body, Expr, ExprKind, On, Statement, StatementKind};
 use crate::visit::{Visitor, walk_statement, walk_statements};
 
 /// Finds the ON statements, and whether a label comes before the first.
@@ -35,9 +35,11 @@ fn handlers_in(statements: &[Statement]) -> Handlers<'_> {
 
 impl Generator<'_> {
     /// The statements of a routine. Those that no ON can have run before need no `try`.
-    pub(super) fn routine_statements(&mut self, statements: &[Statement]) {
+    pub(super) fn routine_statements(&mut self, body: &Body) {
+        let statements = &body.statements;
         let Handlers { found, has_early_label } = handlers_in(statements);
         if found.is_empty() {
+            self.side_entrances(body);
             return self.statements(statements);
         }
         let is_free = |statement: &&Statement| {
@@ -51,6 +53,7 @@ impl Generator<'_> {
             if found.iter().all(|(_, on)| is_named(on)) { found.len().to_string() } else { String::new() };
         // This comes first, since C++ lets no GOTO pass it.
         self.out.plain(&format!("rt::Handlers<{capacity}> handlers_;"));
+        self.side_entrances(body);
         self.statements(free);
         self.routine.is_guarded = true;
         let reactions: Vec<_> =

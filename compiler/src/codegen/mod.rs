@@ -32,7 +32,7 @@ mod writer;
 
 use crate::analysis::Unit;
 use crate::attributes::Context;
-use crate::facts::Facts;
+use crate::facts::{Facts, LastCalls};
 use crate::source::SourceMap;
 use crate::symbols::SymbolId;
 use crate::syntax::ast::{Expr, NodeId};
@@ -155,7 +155,11 @@ struct Generator<'a> {
 #[derive(Default)]
 struct RoutineState {
     temporaries: u32,
+    /// `None` outside routines.
+    id: Option<SymbolId>,
     result: Option<Type>,
+    last_calls: LastCalls,
+    is_tangled: bool,
     /// Whether a handler of this activation may be in force.
     is_guarded: bool,
     /// The ON statements that have a reaction.

@@ -12,12 +12,15 @@ impl Generator<'_> {
     /// `expr` after its implicit steps, in whichever form it has by nature.
     pub(super) fn evaluate(&mut self, expr: &Expr) -> Code {
         let written = self.written(expr);
+        // Only the first step can call a procedure by its name.
+        let mut depth = self.depth_argument(expr);
         self.cx.types.steps(expr).iter().fold(written, |code, before| match &before.ty {
             Type::Ref(reference) => {
                 let pointer = self.read(code, expr, &before.ty);
                 self.follow(pointer, &reference.target)
             }
-            _ => code.map(Effect::Calls, |function| format!("{function}()")),
+            _ => code
+                .map(Effect::Calls, |function| format!("{function}({})", depth.take().unwrap_or_default())),
         })
     }
 
@@ -149,6 +152,9 @@ impl Generator<'_> {
                 ty => self.received(argument, ty),
             });
         }
+        // After a step, the name is not what is called here.
+        let depth = self.depth_argument(callee).filter(|_| self.cx.types.steps(callee).is_empty());
+        operands.extend(depth.map(Code::stable));
         // Without parentheses, C++ would look the name up in the namespace of such an argument, too.
         let has_runtime_types = procedure.parameters.iter().any(|it| !it.ty.is_simple() || it.ty.is_string());
         self.combine_all(operands, Effect::Calls, |it| match has_runtime_types {

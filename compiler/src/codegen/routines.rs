@@ -1,8 +1,9 @@
 //! Procedures and the bodies of tasks.
 
 use super::{Generator, RoutineState};
+use crate::facts::LastCalls;
 use crate::symbols::SymbolId;
-use crate::syntax::ast::Routine;
+use crate::syntax::ast::{Expr, ExprKind, Routine};
 use crate::types::Type;
 use itertools::Itertools;
 
@@ -34,7 +35,22 @@ impl Generator<'_> {
                 if is_too_large { "&" } else { "" }
             ));
         }
+        declared.extend((self.last_calls(id) == LastCalls::Counted).then(|| "size_t depth_".to_owned()));
         format!("{} {name}({})", self.result_type(procedure), declared.join(", "))
+    }
+
+    /// Without optimisation every call stays one.
+    fn last_calls(&self, id: SymbolId) -> LastCalls {
+        if self.options.optimize { self.facts.effort.last_calls(id) } else { LastCalls::Free }
+    }
+
+    /// The further argument of a call, if `callee` is the name of a procedure that counts its calls of itself.
+    pub(super) fn depth_argument(&self, callee: &Expr) -> Option<&'static str> {
+        let ExprKind::Name(name) = &callee.kind else { return None };
+        let id = self.symbol(name);
+        // With a step of 1, g++ derives the procedure's own counters from this one, which is slower.
+        let depth = if self.routine.id == Some(id) { "depth_ + 2" } else { "0" };
+        (self.last_calls(id) == LastCalls::Counted).then_some(depth)
     }
 
     /// The C++ definition of `routine`.
@@ -46,7 +62,13 @@ impl Generator<'_> {
         } else {
             None
         };
-        self.routine = RoutineState { result, ..RoutineState::default() };
+        self.routine = RoutineState {
+            id: Some(id),
+            result,
+            last_calls: self.last_calls(id),
+            is_tangled: self.facts.effort.is_tangled(id),
+            ..RoutineState::default()
+        };
 
         let name = self.name(id);
         // A frame that reaches beyond the reserve must not exist before the stack has been tested.
@@ -65,9 +87,12 @@ impl Generator<'_> {
         } else {
             head
         });
+        if self.routine.last_calls == LastCalls::Kept {
+            self.out.plain("rt::Anchor anchor_;");
+        }
         parameters.iter().for_each(|parameter| self.offer_to_insertions(*parameter, ""));
         self.local_declarations(&routine.body.declarations);
-        self.routine_statements(&routine.body.statements);
+        self.routine_statements(&routine.body);
         if routine.is_task() {
             self.out.at(routine.body.end);
             self.step();
@@ -81,7 +106,7 @@ impl Generator<'_> {
             let (head, bytes) = (self.signature(id, &name, &parameters), self.facts.effort.stack(id));
             let arguments = parameters.iter().map(|parameter| self.name(*parameter)).join(", ");
             self.out.at(routine.name.span);
-            self.out.line(&format!("{head} {{ rt::enter({bytes}, HERE); return {frame}({arguments}); }}"));
+            self.out.line(&format!("{head} {{ rt::Anchor anchor_; rt::enterKeeping(anchor_, {bytes}, HERE); return {frame}({arguments}); }}"));
         }
         self.export_under_link_label(id);
         self.out.take()

@@ -3,6 +3,8 @@
 use super::Generator;
 use super::code::{Code, Effect};
 use super::cpp_types::integer;
+use crate::facts::LastCalls;
+use crate::symbols::SymbolKind;
 use crate::syntax::ast::*;
 use crate::types::Type;
 use itertools::Itertools;
@@ -23,7 +25,12 @@ impl Generator<'_> {
         }
         self.step_before(statement);
         if self.facts.effort.needs_test(statement) {
-            self.header_step(Code { effect: Effect::Fails, ..Code::stable("rt::enter(0, HERE)") });
+            let test = match self.routine.last_calls {
+                LastCalls::Free => "rt::enter(0, HERE)",
+                LastCalls::Counted => "rt::enter(depth_, HERE)",
+                LastCalls::Kept => "rt::enterKeeping(anchor_, 0, HERE)",
+            };
+            self.header_step(Code { effect: Effect::Fails, ..Code::stable(test) });
         }
         if let Some(code) = self.translate(statement) {
             self.simple(code);
@@ -76,11 +83,24 @@ impl Generator<'_> {
     /// The body of a block or loop, for which so many `braces` are open.
     pub(super) fn rest_of_block(&mut self, body: &Body, braces: usize) {
         self.local_declarations(&body.declarations);
+        self.side_entrances(body);
         self.statements(&body.statements);
         (0..braces).for_each(|_| self.out.close(body.end));
         if self.exited.contains(&body.id) {
             self.out.label(&format!("exit{}_:;", body.id.0));
         }
+    }
+
+    /// In a tangled routine, a jump that is never taken to each label of `body`. g++ does not count what has a second
+    /// entrance as a loop.
+    pub(super) fn side_entrances(&mut self, body: &Body) {
+        let symbols = self.cx.symbols;
+        // A jump must not pass the variables of inserted C++.
+        let is_wanted = self.routine.is_tangled && self.inserted_names.is_none();
+        let Some(scope) = symbols.scope_of(body.id).filter(|_| is_wanted) else { return };
+        let labels = symbols[scope].symbols.iter().filter(|id| symbols[**id].kind == SymbolKind::Label);
+        let jumps = labels.map(|id| format!("if (rt::opaque(false)) goto {};", self.name(*id))).collect_vec();
+        jumps.iter().for_each(|jump| self.out.plain(jump));
     }
 
     /// Evaluates something in the header of a compound statement, and gives the text for its value. A temporary
@@ -112,8 +132,7 @@ impl Generator<'_> {
     fn goto(&mut self, label: &Ident) -> Code {
         let id = self.symbol(label);
         let leaves_reaction = self.routine.in_reaction && self.cx.symbols.depth(id) == 1;
-        let goes_back =
-            leaves_reaction || self.cx.symbols[id].definition.is_some_and(|(defined, _)| defined < label.id);
+        let goes_back = leaves_reaction || self.cx.symbols.is_defined_before(label);
         let steps =
             [leaves_reaction.then_some("handlers_.leaveReaction();"), goes_back.then_some("rt::poll(HERE);")];
         Code {
@@ -140,7 +159,9 @@ impl Generator<'_> {
         } else {
             self.value(&case.selector)
         };
-        let selector = self.header_value("int64_t", selector, false);
+        // clang++ objects to a constant that no `case` matches.
+        let is_constant = self.cx.types.of(&case.selector).ordinal().is_some();
+        let selector = self.header_value("int64_t", selector, is_constant);
         self.out.open(&format!("switch (int64_t({selector:#}))"));
         let branches = case
             .alternatives

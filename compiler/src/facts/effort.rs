@@ -5,7 +5,7 @@
 
 use super::calls::{Callee, Calls};
 use super::frames;
-use super::ranges::Ranges;
+use super::ranges::{Ranges, source_of};
 use crate::attributes::Context;
 use crate::symbols::SymbolId;
 use crate::syntax::ast::*;
@@ -27,6 +27,8 @@ const MOST_UNTESTED_BYTES: u64 = 16 << 10;
 const LARGEST_ROUTINE: u64 = 24_000;
 const LARGEST_STATEMENT: u64 = 1_500;
 const DEEPEST_LOOP: u32 = 24;
+/// Each label that a GOTO jumps back to may start a loop, and all of those may lie inside each other.
+const MOST_LOOPING_LABELS: usize = 256;
 
 /// How a loop lets other tasks in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +40,20 @@ pub enum Polling {
     Every(u64),
 }
 
+/// g++ turns a call that a procedure makes last into a jump. That takes no stack, so an endless recursion of such
+/// calls would never induce `StackOverflowSignal`. This is how a procedure sees to it that it does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LastCalls {
+    /// Nothing is needed: it cannot recurse, or not without a call that has work left to do behind it.
+    #[default]
+    Free,
+    /// They may become jumps, but each counts as some bytes of stack. The count is one more parameter, so this is for a
+    /// procedure that is called only by name, and that recurses only directly.
+    Counted,
+    /// They stay calls.
+    Kept,
+}
+
 #[derive(Clone, Copy, Default)]
 struct Cost {
     work: u64,
@@ -47,6 +63,8 @@ struct Cost {
     size: u64,
     tests_own_frame: bool,
     is_unwieldy: bool,
+    is_tangled: bool,
+    last_calls: LastCalls,
 }
 
 /// The side table of polls and stack tests.
@@ -77,6 +95,7 @@ impl Effort {
                     calls,
                     ranges,
                     effort: &mut effort,
+                    routine: id,
                     has_handlers,
                     state: State::default(),
                 };
@@ -116,6 +135,15 @@ impl Effort {
         self.cost(routine).is_unwieldy
     }
 
+    /// Whether the GOTOs of a routine may make more loops than g++ can list in good time, even without optimising.
+    pub fn is_tangled(&self, routine: SymbolId) -> bool {
+        self.cost(routine).is_tangled
+    }
+
+    pub fn last_calls(&self, routine: SymbolId) -> LastCalls {
+        self.cost(routine).last_calls
+    }
+
     pub fn is_recursive(&self, routine: SymbolId) -> bool {
         self.recursive.contains(&routine)
     }
@@ -137,6 +165,14 @@ struct State {
     size_before: u64,
     /// Whether every path to here has passed a stack test.
     is_tested: bool,
+    looping_labels: FxHashSet<SymbolId>,
+    own_calls: usize,
+    /// Those of its calls of itself whose result goes into an operation with a check, so that they are never last.
+    checked_own_calls: usize,
+    /// Whether one call of itself comes after another has returned, or may in the next pass of a loop.
+    calls_itself_again: bool,
+    /// Whether it calls another procedure that may call it back.
+    may_be_called_back: bool,
 }
 
 struct Estimate<'a> {
@@ -144,6 +180,7 @@ struct Estimate<'a> {
     calls: &'a Calls,
     ranges: &'a Ranges,
     effort: &'a mut Effort,
+    routine: SymbolId,
     has_handlers: bool,
     state: State,
 }
@@ -155,29 +192,45 @@ impl<'a> Estimate<'a> {
         self.visit_body(&routine.body);
         let Cost { work, size, is_unwieldy, .. } = self.state.cost;
         let stack = frame + 24 * size + 64 + self.state.deepest_callee;
-        let is_unwieldy = is_unwieldy || size > LARGEST_ROUTINE;
-        Cost {
-            work,
-            stack,
-            size,
-            is_unwieldy,
-            tests_own_frame: stack > MOST_UNTESTED_BYTES || declarations_call,
-        }
+        let is_tangled = self.state.looping_labels.len() > MOST_LOOPING_LABELS;
+        let is_unwieldy = is_unwieldy || is_tangled || size > LARGEST_ROUTINE;
+        let tests_own_frame = stack > MOST_UNTESTED_BYTES || declarations_call;
+        let has_unknown_callers = routine.global.is_some() || self.calls.bound.contains(&self.routine);
+        let last_calls = match self.state {
+            // The function that tests a frame stays on the stack itself.
+            _ if routine.is_task() || tests_own_frame => LastCalls::Free,
+            State { may_be_called_back: true, .. } => LastCalls::Kept,
+            State { calls_itself_again: true, .. } => LastCalls::Free,
+            State { own_calls, checked_own_calls, .. } if own_calls == checked_own_calls => LastCalls::Free,
+            _ if has_unknown_callers => LastCalls::Kept,
+            _ => LastCalls::Counted,
+        };
+        Cost { work, stack, size, tests_own_frame, is_unwieldy, is_tangled, last_calls }
     }
 
     /// Accounts for the calls at `place`, and tells whether they need a test before them.
     fn note_calls(&mut self, place: NodeId) -> bool {
         let mut needs_test = false;
+        let mut follows_own_call =
+            self.state.loops_around > 0 || self.state.own_calls > 0 && self.state.is_tested;
         for callee in self.calls.made_by(place) {
             let Callee::Own(id) = callee else {
                 // Nothing bounds the work of such a call, so each one polls.
                 needs_test = true;
+                self.state.may_be_called_back = true;
                 continue;
             };
             // A callee without a cost yet belongs to the group being estimated.
             let Some(cost) = self.effort.of_routine.get(id) else {
                 self.effort.recursive.insert(*id);
                 needs_test |= !self.state.is_tested;
+                if *id == self.routine {
+                    self.state.calls_itself_again |= follows_own_call;
+                    self.state.own_calls += 1;
+                    follows_own_call = true;
+                } else {
+                    self.state.may_be_called_back = true;
+                }
                 continue;
             };
             needs_test |= cost.work > MOST_WORK;
@@ -246,6 +299,11 @@ impl<'a> Visitor<'a> for Estimate<'a> {
             self.state.interruptions += 1;
         }
         self.state.interruptions += u64::from(matches!(statement.kind, StatementKind::Cpp(_)));
+        if let StatementKind::Goto(label) = &statement.kind
+            && self.cx.symbols.is_defined_before(label)
+        {
+            self.state.looping_labels.extend(self.cx.symbols.id_of(label));
+        }
         self.state.cost.size += 2;
         self.state.size_before = self.state.cost.size;
         self.state.cost.work += match statement.kind {
@@ -282,6 +340,18 @@ impl<'a> Visitor<'a> for Estimate<'a> {
         }
         if let Some(ty @ Type::Char(_)) = self.cx.types.receiver(expr) {
             self.add_copy(ty);
+        }
+        if let ExprKind::Dyadic {
+            operator: Dyadic::Add | Dyadic::Subtract | Dyadic::Multiply,
+            left,
+            right,
+            ..
+        } = &expr.kind
+            && matches!(self.cx.ty(expr), Type::Fixed(_))
+            && !self.ranges.cannot_fail(expr)
+        {
+            let is_own_call = |operand: &&&Expr| source_of(self.cx, operand) == Some(self.routine);
+            self.state.checked_own_calls += [&**left, right].iter().filter(is_own_call).count();
         }
         match &expr.kind {
             // Only the part is copied, not the variable that holds it.

@@ -13,7 +13,7 @@ mod ranges;
 mod variables;
 
 pub use calls::Calls;
-pub use effort::{Effort, Polling};
+pub use effort::{Effort, LastCalls, Polling};
 pub use frequency::Frequency;
 pub use interval::Interval;
 pub use kernels::{Condition, Deferral, Kernel, spreading_operands};

@@ -137,6 +137,11 @@ impl SymbolTable {
         self.of(ident).and_then(|symbol| symbol.definition).is_some_and(|(id, _)| id == ident.id)
     }
 
+    /// Whether what `ident` names is declared earlier in the text.
+    pub fn is_defined_before(&self, ident: &Ident) -> bool {
+        self.of(ident).and_then(|symbol| symbol.definition).is_some_and(|(defined, _)| defined < ident.id)
+    }
+
     /// The variable that a name starts with. An alias counts as its target.
     pub fn root(&self, name: &Expr) -> Option<SymbolId> {
         let head = self.id_of(name.head()?)?;

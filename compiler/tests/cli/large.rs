@@ -55,6 +55,12 @@ fn a_case_with_ten_thousand_branches() {
 }
 
 #[test]
+fn three_thousand_labels_that_each_jump_back() {
+    let steps = repeated(3_000, |i| format!("l{i}: r := r + 1; IF r == 7 * k THEN GOTO l{}; FIN;\n", i - 1));
+    check("", &format!("l0: {steps}"), 3_002);
+}
+
+#[test]
 fn ten_thousand_tasks() {
     let tasks = repeated(10_000, |i| format!("t{i}: TASK PRIO 5; AFTER 0.01 SEC RESUME; r := r + 1; END;\n"));
     check(&tasks, &(repeated(10_000, |i| format!("ACTIVATE t{i};\n")) + "AFTER 0.02 SEC RESUME;"), 10_000);

@@ -47,6 +47,17 @@ namespace rt = pearlrt;
 
 namespace pearlrt {
 
+/// A local variable whose address a callee might use, for all that the C++ compiler knows.
+struct Anchor {
+    char unused;
+};
+
+/// `enter`, for a function whose last call must not become a jump: its frame stays as long as its `anchor`.
+[[gnu::always_inline, gnu::artificial]] inline void enterKeeping(Anchor& anchor, size_t bytes, Site site) {
+    asm volatile("" : : "r"(&anchor));
+    enter(bytes, site);
+}
+
 /// `DATE`
 inline Char<10> today() {
     Char<10> text;
