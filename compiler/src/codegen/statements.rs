@@ -159,9 +159,7 @@ impl Generator<'_> {
         } else {
             self.value(&case.selector)
         };
-        // clang++ objects to a constant that no `case` matches.
-        let is_constant = self.cx.types.of(&case.selector).ordinal().is_some();
-        let selector = self.header_value("int64_t", selector, is_constant);
+        let selector = self.header_value("int64_t", selector, false);
         self.out.open(&format!("switch (int64_t({selector:#}))"));
         let branches = case
             .alternatives
@@ -176,6 +174,10 @@ impl Generator<'_> {
             self.out.label(&format!("{labels}{open}"));
             self.statements(statements);
             self.out.plain(&format!("{close}break;"));
+        }
+        if case.otherwise.is_none() {
+            // Without it, clang++ objects to a constant selector that no `case` matches.
+            self.out.label("default:;");
         }
         self.out.close(case.fin);
     }
