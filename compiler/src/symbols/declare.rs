@@ -92,7 +92,14 @@ impl Resolver<'_> {
     /// Labels and block names belong to the innermost scope, which the branches of IF and CASE are not.
     fn declare_labels(&mut self, statements: &[Statement]) {
         for statement in statements {
-            statement.labels.iter().for_each(|label| self.declare(label, SymbolKind::Label, None));
+            for label in &statement.labels {
+                match statement.kind {
+                    // In `n : n + 1;` or `n : FIXED;` no label was meant.
+                    StatementKind::Error if self.table.lookup(self.scope, &label.text).next().is_some() => {}
+                    StatementKind::Error => self.declare(label, SymbolKind::Unknown, None),
+                    _ => self.declare(label, SymbolKind::Label, None),
+                }
+            }
             let block = match &statement.kind {
                 StatementKind::Loop(it) => Some(&it.block),
                 StatementKind::Block(block) => Some(&**block),

@@ -34,6 +34,7 @@ const HABITS: &[(&str, &str, &str, Remedy)] = &[
     ("/ = ¦ ≠ ¦ ~ = ¦ NOT = ¦ NOT ==", "/=", "`{}` is no operator of PEARL", Exact),
     ("IS NOT", "ISNT", "`{}` is no operator of PEARL", Exact),
     ("= ¦ :=", "FROM", "the first value of a loop follows `FROM`, not `{}`", Exact),
+    ("= ¦ :=", "OR", "an assignment has only one target", Advice("give each variable a statement of its own; to compare, write `==`")),
     ("= ¦ :=", "==", "`{}` assigns, and cannot compare", Exact),
     ("==", ":=", "`==` compares, and cannot assign", Exact),
     ("& & ¦ &", "AND", "`{}` is no operator of PEARL", Exact),
@@ -110,6 +111,7 @@ impl Reader<'_, '_> {
                 }
                 "CAT" => self.before(at).kind != g::CHAR_LITERAL || self.kind(end) != g::CHAR_LITERAL,
                 "," => !self.is_among_components(at),
+                "OR" if remedy != Exact => !self.is_second_assignment(at),
                 "FROM" => self.kind(at.saturating_sub(2)) != g::FOR,
                 "REPEAT" | "TO" | "WHILE" => self.allows(at, g::MODEND),
                 _ => false,
@@ -126,6 +128,17 @@ impl Reader<'_, '_> {
             repairs.push(Repair { is_certain: remedy == Exact && !pearl.is_empty(), ..repair });
         }
         repairs
+    }
+
+    /// Whether the sign at `at` repeats that of its assignment, with only a name between them, as in `a := b := 0`.
+    fn is_second_assignment(&mut self, at: usize) -> bool {
+        let (start, mut open_parens) = (self.phrase_start(), 0);
+        let mut outside_parens = (start..at).map(|at| self.kind(at)).filter(|&kind| {
+            open_parens += i32::from(kind == g::LEFT_PAREN) - i32::from(kind == g::RIGHT_PAREN);
+            open_parens == 0 && !matches!(kind, g::ID | g::DOT | g::RIGHT_PAREN | g::CONT)
+        });
+        let signs = (outside_parens.next(), outside_parens.next());
+        signs == (Some(self.kind(at)), None) && open_parens == 0 && self.kind(at - 1) != self.kind(at)
     }
 
     /// Whether `at` lies among the components of a structure, whose `]` comes before the next declaration.

@@ -64,6 +64,7 @@ pub fn read(recovery: &mut Recovery, tokens: &[Token], end: Span) -> Result<Outl
         let next = reader.token(reader.here());
         if reader.doubt.as_ref().is_some_and(|doubt| reader.here() >= doubt.tokens.end)
             && reader.is_between_phrases()
+            && !reader.follows_guessed_label()
         {
             reader.settle_doubt();
         } else if !reader.advance() {
@@ -126,6 +127,12 @@ impl<'a> Reader<'_, 'a> {
         let (here, next) = (self.here(), self.kind(self.here()));
         let has_ended = matches!(self.before(here).kind, g::SEMICOLON | g::THEN | g::REPEAT | g::BEGIN);
         self.separates(self.states[here], if has_ended { g::EOF } else { next }) || self.allows(here, g::EOF)
+    }
+
+    /// Such a label may be the first word of the statement behind it, which is then in doubt too.
+    fn follows_guessed_label(&mut self) -> bool {
+        let (here, last) = (self.here(), self.before(self.here()));
+        last.kind == g::COLON && !last.is_verbatim() && self.kind(here) == g::ID && self.allows(here, g::DCL)
     }
 
     /// The start of the phrase that holds the next token.

@@ -173,7 +173,9 @@ impl Reader<'_, '_> {
             let (token, next) = (self.token(at), self.token(at + 1));
             let is_real = token.kind != g::EOF;
             for &kind in all.iter().filter(|&&kind| self.allows(at, kind)).collect::<Vec<_>>() {
-                let is_unlikely = kind == g::SEMICOLON || kind == g::ASSIGN && token.kind == g::TASK;
+                let is_unlikely = kind == g::SEMICOLON
+                    || kind == g::ASSIGN && token.kind == g::TASK
+                    || kind == g::COLON && matches!(token.kind, g::FROM | g::BY | g::TO);
                 let list = if is_unlikely { &mut unlikely } else { &mut insertions };
                 list.push(Repair::guess(at..at, vec![self.invented(kind, at)]));
                 if is_real && !is_explained && !is_structural(kind) && !is_structural(token.kind) {
