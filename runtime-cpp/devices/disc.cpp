@@ -2,6 +2,7 @@
 
 #include "streams.hpp"
 
+#include "../io/dation.hpp"
 #include "../kernel/explorer.hpp"
 
 #include <fcntl.h>
@@ -94,18 +95,31 @@ List<OpenFile> allOpenFiles;
 /// the same file only one has an open window, so that each sees what the others have written.
 class File final : public Channel, Sink, Source {
 public:
-    File(Disc& disc, const char* path, int opened, const struct stat& status, const char* dationName)
-        : Sink(dationName), slot(disc, path), descriptor(opened), device(status.st_dev),
-          inode(status.st_ino) {
+    File(Disc& disc, const char* path, int opened, const struct stat& status, const DationInfo& dation)
+        : Sink(dation.name), slot(disc, path), lock(dation.dation->state->lock), descriptor(opened),
+          device(status.st_dev), inode(status.st_ino) {
         sink = this;
         source = this;
         isPrivate = true;
         closeWindows();
         for (OpenFile& other : allOpenFiles)
             if (isSameAs(*other.file))
-                isShared = other.file->isShared = true;
+                isPrivate = other.file->isPrivate = false;
         entry.file = this;
         allOpenFiles.add(entry);
+    }
+
+    /// Waits for a statement that was pre-empted while its dation had this file to itself (8.2).
+    static void awaitStatementOn(int folder, const char* path) {
+        struct stat status;
+        for (OpenFile& other : allOpenFiles) {
+            File& file = *other.file;
+            if (file.lock.owner && fstatat(folder, path, &status, 0) == 0 && status.st_dev == file.device &&
+                status.st_ino == file.inode) {
+                const Hold turn(file.lock);
+                return;
+            }
+        }
     }
 
     void seek(int64_t target) override {
@@ -136,6 +150,16 @@ public:
         if (removes)
             cause = slot.remove();
         entry.unlist();
+        File* remaining = nullptr;
+        size_t others = 0;
+        for (OpenFile& other : allOpenFiles) {
+            if (isSameAs(*other.file)) {
+                remaining = other.file;
+                ++others;
+            }
+        }
+        if (others == 1)
+            remaining->isPrivate = true;
         delete this;
         return cause;
     }
@@ -164,7 +188,7 @@ private:
     }
 
     void settleAll() {
-        if (!isShared)
+        if (isPrivate)
             return settle();
         for (OpenFile& other : allOpenFiles)
             if (isSameAs(*other.file))
@@ -202,10 +226,10 @@ private:
 
     Slot slot;
     OpenFile entry;
+    Lock& lock;
     const int descriptor;
     const dev_t device;
     const ino_t inode;
-    bool isShared = false;
     /// Where in the file the buffer begins.
     int64_t offset = 0;
     size_t readSize = 8 * smallestRead;
@@ -240,6 +264,8 @@ Channel& Disc::open(const OpenRequest& request) {
     if (!path)
         induceHere(sig::DationParamSignal, "the `IDF` name '%s' names no file inside `%s`", request.name,
                    text(0));
+    if (request.name)
+        File::awaitStatementOn(folder, path);
     if (openFiles >= number(1))
         induceHere(sig::OpenFailedSignal, "`%s` allows only %lld open at a time", name(),
                    (long long)number(1));
@@ -255,7 +281,7 @@ Channel& Disc::open(const OpenRequest& request) {
         induceHere(sig::OpenFailedSignal, "cannot open '%.100s' in `%s`: %s", path, text(0), strerror(cause));
     }
     if (S_ISREG(status.st_mode) || S_ISBLK(status.st_mode))
-        return *new File(*this, path, descriptor, status, request.dation.name);
+        return *new File(*this, path, descriptor, status, request.dation);
     return *new SpecialFile(*this, path, descriptor, request.dation.name);
 }
 

@@ -61,6 +61,8 @@ private:
         column += operand;
     }
 
+    Place place() const override { return {0, 0, column}; }
+
     const int64_t length;
     int64_t column = 0;
 };

@@ -137,6 +137,24 @@ int DationState::release() {
     return released->release((closeArguments ? closeArguments : openArguments) & by::Can);
 }
 
+KeptItems::KeptItems(const Item* originals, size_t count) {
+    // Each value keeps the strictest alignment, which is that of an item.
+    const auto sizeOf = [](const Item& item) {
+        return item.count > 0 ? size_t(item.count) * item.type->size : 0;
+    };
+    const auto slotsOf = [&](const Item& item) { return (sizeOf(item) + sizeof(Item) - 1) / sizeof(Item); };
+    size_t slots = count;
+    for (size_t index = 0; index < count; ++index)
+        slots += slotsOf(originals[index]);
+    items = resize<Item>(nullptr, slots);
+    Item* values = items + count;
+    for (size_t index = 0; index < count; values += slotsOf(originals[index++])) {
+        items[index] = {values, originals[index].type, originals[index].count};
+        if (const size_t size = sizeOf(originals[index]))
+            memcpy(values, originals[index].address, size);
+    }
+}
+
 void createDation(const DationInfo& info) {
     DationState& dation = *(info.dation->state = new DationState(info));
     dation.device.dations.add(dation);
@@ -165,7 +183,10 @@ void close(Dation& dation, unsigned arguments, Status status, Site site) {
 }
 
 void send(Dation& dation, const Item* item, Status status, Site site) {
-    transferBasic(*dation.state, item, false, status, site);
+    if (!item || !dation.state->lock.owner)
+        return transferBasic(*dation.state, item, false, status, site);
+    const KeptItems kept(item, 1);
+    transferBasic(*dation.state, kept.items, false, status, site);
 }
 
 void take(Dation& dation, const Item* item, Status status, Site site) {

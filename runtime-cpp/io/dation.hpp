@@ -5,6 +5,8 @@
 #include "list.hpp"
 #include "position.hpp"
 
+#include <stdlib.h>
+
 namespace pearlrt {
 
 struct DationState : Link<DationState> {
@@ -47,6 +49,16 @@ struct DationState : Link<DationState> {
     const char* fileName = nullptr;
 
     Scratch fileNameMemory, fieldMemory, recordMemory;
+};
+
+/// Copies of output items, for a task that has to wait for the dation while others may change the originals.
+class KeptItems final : public Cleanup {
+public:
+    KeptItems(const Item* originals, size_t count);
+    ~KeptItems() { abandon(); }
+    void abandon() override { free(items); }
+
+    Item* items;
 };
 
 /// Runs `work`, and then `conclude` even if that fails. A signal goes to `status` if that names a

@@ -75,7 +75,47 @@ void ListWalker::beginGroup(int64_t factor, size_t entries) {
     }
     if (depth == deepestNesting)
         induceHere(sig::DationFormatRepetitionOverflow, "factors nest more than %d deep", deepestNesting);
+    if (!reachesFormat(next, next + entries))
+        return repeatPositions(factor, next + entries);
     repetitions[depth++] = {next, next + entries, factor};
+}
+
+bool ListWalker::reachesFormat(size_t begin, size_t end) const {
+    for (const Entry* entry = operands.list + begin; entry != operands.list + end; ++entry) {
+        if (entry->op <= Op::List)
+            return true;
+        if (entry->op == Op::Group && entry->operands[0].value == 0)
+            entry += entry->operands[1].value;
+    }
+    return false;
+}
+
+/// Carries out a group without formats. Once a pass ends where the one before it did, all further ones
+/// would do the same again, and only hold up more urgent tasks.
+void ListWalker::repeatPositions(int64_t factor, size_t end) {
+    const size_t begin = next;
+    Place before{};
+    ++depth;
+    for (int64_t pass = 0; pass < factor; ++pass) {
+        for (next = begin; next != end;)
+            carryOut(operands.list[next++]);
+        const Place after = place();
+        if (pass > 0 && after.page == before.page && after.line == before.line &&
+            after.column == before.column)
+            break;
+        before = after;
+    }
+    --depth;
+}
+
+/// `entry` is no format.
+inline void ListWalker::carryOut(const Entry& entry) {
+    if (entry.op == Op::Group)
+        beginGroup(entry.operands[0].value, size_t(entry.operands[1].value));
+    else if (entry.op == Op::Rst)
+        store(status = {entry.operands[0].address, size_t(entry.operands[1].value)}, 0);
+    else
+        move(entry);
 }
 
 /// Carries out positions up to the next format; null at the end of the list.
@@ -92,12 +132,7 @@ const Entry* ListWalker::nextFormat() {
         const Entry& entry = operands.list[next++];
         if (entry.op <= Op::List)
             return &entry;
-        if (entry.op == Op::Group)
-            beginGroup(entry.operands[0].value, size_t(entry.operands[1].value));
-        else if (entry.op == Op::Rst)
-            store(status = {entry.operands[0].address, size_t(entry.operands[1].value)}, 0);
-        else
-            move(entry);
+        carryOut(entry);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "../kernel/output.hpp"
 #include "formats.hpp"
 #include "packing.hpp"
+#include "position.hpp"
 
 namespace pearlrt {
 
@@ -48,6 +49,7 @@ protected:
 
     virtual void move(const Entry& position) = 0;
     virtual void field(const Format& format, const Value& value) = 0;
+    virtual Place place() const = 0;
 
     // These two induce the signal for a bad value.
     static void spell(const Format& format, const Value& value, char* text);
@@ -66,6 +68,9 @@ private:
 
     const Entry* nextFormat();
     void beginGroup(int64_t factor, size_t entries);
+    bool reachesFormat(size_t begin, size_t end) const;
+    void repeatPositions(int64_t factor, size_t end);
+    void carryOut(const Entry& entry);
     const Entry& formatForItem();
     void visit(const Type& type, char* address, size_t count);
     void pair(const Value& value);

@@ -23,6 +23,9 @@ void Transfer::moveByRule(const Entry& entry) {
     if (entry.op == Op::Sop)
         return position.storeIn(entry);
     requireDirection();
+    yieldIfUrgent();
+    if (isBehindFile)
+        endAtFileEnd(entry);
     if (entry.op == Op::Eof)
         return moveToEnd();
     if (entry.op == Op::X && text && !inRecords && distanceOf(entry) >= 0)
@@ -53,6 +56,13 @@ void Transfer::moveByRule(const Entry& entry) {
         passGap(left);
     }
     position.moveTo(target);
+}
+
+/// A move on a DIRECT file only seeks, unless it leads on from a field that has found the input at its end.
+void Transfer::endAtFileEnd(const Entry& entry) {
+    isBehindFile = false;
+    if ((entry.op == Op::X || entry.op == Op::Skip || entry.op == Op::Page) && distanceOf(entry) > 0)
+        missData(entry.op == Op::X ? sig::DationEOFSignal : sig::NoMoreCharactersSignal);
 }
 
 /// Writes zeros for elements of a FORWARD dation, or discards them.
@@ -95,6 +105,7 @@ void Transfer::passLines(const Place& from, int64_t count, bool wholePages) {
             line = 0;
             seek(0);
         }
+        yieldIfUrgent();
     }
 }
 

@@ -36,6 +36,19 @@ void run(DationState& dation, const Operands& operands, bool input, bool formatt
         shared->afterStatement();
 }
 
+[[gnu::cold, gnu::noinline]] void runWithCopies(DationState& dation, Operands operands, bool formatted,
+                                                Site site) {
+    const KeptItems kept(operands.items, operands.itemCount);
+    operands.items = kept.items;
+    run(dation, operands, false, formatted, site);
+}
+
+void runOutput(DationState& dation, const Operands& operands, bool formatted, Site site) {
+    if (PEARL_UNLIKELY(dation.lock.owner))
+        return runWithCopies(dation, operands, formatted, site);
+    run(dation, operands, false, formatted, site);
+}
+
 [[gnu::noinline]] void runWithBytes(DationState& dation, const void* address, size_t size, bool input,
                                     Site site) {
     const Type bytes{Kind::Char, uint32_t(size), size, nullptr};
@@ -64,7 +77,7 @@ bool passPlainly(DationState& dation, size_t size) {
 } // namespace
 
 void put(Dation& dation, const Item* items, size_t itemCount, const Entry* list, size_t entries, Site site) {
-    run(*dation.state, {items, itemCount, list, entries}, false, true, site);
+    runOutput(*dation.state, {items, itemCount, list, entries}, true, site);
 }
 
 void get(Dation& dation, const Item* items, size_t itemCount, const Entry* list, size_t entries, Site site) {
@@ -73,7 +86,7 @@ void get(Dation& dation, const Item* items, size_t itemCount, const Entry* list,
 
 void write(Dation& dation, const Item* items, size_t itemCount, const Entry* list, size_t entries,
            Site site) {
-    run(*dation.state, {items, itemCount, list, entries}, false, false, site);
+    runOutput(*dation.state, {items, itemCount, list, entries}, false, site);
 }
 
 void read(Dation& dation, const Item* items, size_t itemCount, const Entry* list, size_t entries, Site site) {

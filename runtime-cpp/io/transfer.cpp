@@ -30,11 +30,6 @@ void Transfer::conclude() {
         channel.sink->flush(sig::WritingFailedSignal);
 }
 
-inline void Transfer::yieldIfUrgent() {
-    if (channel.isPrivate)
-        poll(current->site);
-}
-
 /// Induces the signal for input that has ended, unless the source may simply have nothing yet.
 void Transfer::missData(SignalNumber number) const {
     if (!channel.source->mayStarve)
@@ -114,6 +109,7 @@ size_t Transfer::readField(char* field, int64_t width) {
             memcpy(field + done, recordCursor(), found);
         else if ((found = readBytes(field + done, found)) < size_t(size))
             seek(position.index + size);
+        isBehindFile = done == 0 && found == 0;
         const char* const lineEnd = static_cast<const char*>(memchr(field + done, '\n', found));
         length += lineEnd ? size_t(lineEnd - (field + done)) : found;
     });

@@ -19,6 +19,7 @@ public:
 private:
     void field(const Format& format, const Value& value) override;
     void move(const Entry& entry) override;
+    Place place() const override { return position.place(); }
 
     bool scanInWindow(const Format& format, const Value& value);
     void fieldInParts(const Format& format, const Value& value);
@@ -34,6 +35,7 @@ private:
     void pass(int64_t count, Part part);
     void seek(int64_t index);
     void moveToEnd();
+    void endAtFileEnd(const Entry& entry);
     void moveInText(const Entry& entry, const Place& from, const Place& to);
     void passLines(const Place& from, int64_t count, bool wholePages);
     void passColumns(int64_t count);
@@ -64,6 +66,8 @@ private:
     /// Whether the record of the current line has received data, or has been fetched.
     bool hasRecord = false;
     bool concluded = false;
+    /// Whether the last entry was a field that began behind the end of a DIRECT file.
+    bool isBehindFile = false;
     char* record = nullptr;
     /// The bytes of a fetched record that the input has supplied.
     size_t recordSize = 0;
@@ -74,6 +78,11 @@ inline int64_t atMost(Distance value, int64_t most) { return value < most ? int6
 inline void Transfer::requireDirection() const {
     dation.requireDirection(input,
                             dation.has(is::Alphic) ? sig::DationNotSupportedSignal : sig::DationParamSignal);
+}
+
+inline void Transfer::yieldIfUrgent() {
+    if (channel.isPrivate)
+        poll(current->site);
 }
 
 /// Advances the position by `count` elements. Calls `part(done, size)` to transfer each run of them,
