@@ -109,12 +109,14 @@ public:
         allOpenFiles.add(entry);
     }
 
-    /// Waits for a statement that was pre-empted while its dation had this file to itself (8.2).
+    /// Waits for a statement that was pre-empted while its dation had this file to itself (8.2). One whose
+    /// task has been suspended may never end.
     static void awaitStatementOn(int folder, const char* path) {
         struct stat status;
         for (OpenFile& other : allOpenFiles) {
             File& file = *other.file;
-            if (file.lock.owner && fstatat(folder, path, &status, 0) == 0 && status.st_dev == file.device &&
+            if (file.lock.owner && file.lock.owner->state == State::Ready &&
+                fstatat(folder, path, &status, 0) == 0 && status.st_dev == file.device &&
                 status.st_ino == file.inode) {
                 const Hold turn(file.lock);
                 return;

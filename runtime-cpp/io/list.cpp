@@ -93,12 +93,16 @@ bool ListWalker::reachesFormat(size_t begin, size_t end) const {
 /// Carries out a group without formats. Once a pass ends where the one before it did, all further ones
 /// would do the same again, and only hold up more urgent tasks.
 void ListWalker::repeatPositions(int64_t factor, size_t end) {
+    // So few are quicker done than compared.
+    constexpr int64_t fewPasses = 4;
     const size_t begin = next;
     Place before{};
     ++depth;
     for (int64_t pass = 0; pass < factor; ++pass) {
         for (next = begin; next != end;)
             carryOut(operands.list[next++]);
+        if (factor - pass <= fewPasses)
+            continue;
         const Place after = place();
         if (pass > 0 && after.page == before.page && after.line == before.line &&
             after.column == before.column)
