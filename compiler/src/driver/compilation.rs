@@ -33,6 +33,7 @@ impl Job<'_> {
 impl Builder {
     pub(super) fn compile_arguments(&self) -> Vec<OsString> {
         let mut arguments = flags::program(&self.settings).into_iter().map(OsString::from).collect_vec();
+        arguments.extend(self.runtime.known_flags.iter().cloned());
         arguments.extend(["-I".into(), self.runtime.include_folder.clone().into()]);
         arguments
     }

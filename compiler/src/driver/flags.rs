@@ -15,6 +15,10 @@ const SANITIZED: &[&str] = &["-O1", "-g", "-fno-omit-frame-pointer", "-fsanitize
 /// Faster linkers than the default one, each with the program that it needs. The first that works is taken.
 pub const LINKERS: &[(&str, &str)] = &[("-fuse-ld=gold", "ld.gold")];
 
+/// Flags for generated code that only some compilers know. clang++ by itself allows 256 brackets within each other,
+/// and one operator of the longest expression takes up to three.
+pub const IF_KNOWN: &[&str] = &["-fbracket-depth=50000"];
+
 /// For generated code and the user's C++ sources.
 pub fn program(settings: &Settings) -> Vec<&'static str> {
     let mut flags = smallpearl_runtime::COMPILE_FLAGS.to_vec();

@@ -15,6 +15,8 @@ use std::sync::LazyLock;
 const ARCHIVE: &str = "libpearl.a";
 /// Holds the flag that chooses the linker, or nothing.
 const LINKER: &str = "linker";
+/// Holds those of [`flags::IF_KNOWN`] that the compiler knows, one a line.
+const KNOWN_FLAGS: &str = "known-flags";
 
 /// The address sanitizer looks for references to ended activations only if it is asked to.
 const SANITIZER_OPTIONS: (&str, &str) = (
@@ -32,6 +34,8 @@ pub static FINGERPRINT: LazyLock<String> = LazyLock::new(|| {
 pub struct Runtime {
     pub key: Key,
     pub include_folder: PathBuf,
+    /// Flags for generated code that this compiler was found to know.
+    pub known_flags: Vec<OsString>,
     /// What follows a program's objects.
     pub link_arguments: Vec<OsString>,
 }
@@ -41,6 +45,7 @@ impl Runtime {
         let mut key = Key::default();
         key.add(&*FINGERPRINT)
             .add_all(flags::runtime(settings))
+            .add_all(flags::IF_KNOWN)
             .add(format!("{:?}", settings.foreign_target()));
         toolchain.identify(&mut key);
         flags::LINKERS.iter().for_each(|(_, program)| identify_program(&mut key, program));
@@ -53,11 +58,12 @@ impl Runtime {
             }
             drop(lock);
         }
-        let linker = fs::read_to_string(folder.join(LINKER)).map_err(Error::io("read", &folder))?;
+        let read = |name| fs::read_to_string(folder.join(name)).map_err(Error::io("read", &folder));
+        let (linker, known_flags) = (read(LINKER)?, read(KNOWN_FLAGS)?.lines().map(OsString::from).collect());
         let mut link_arguments: Vec<OsString> = vec![archive.into()];
         link_arguments.extend(settings.sanitize.then(|| object_of(&folder, SANITIZER_OPTIONS.0).into()));
         link_arguments.extend(flags::link(settings).into_iter().chain(linker.lines()).map(OsString::from));
-        Ok(Runtime { key, include_folder: folder.join(INCLUDE_FOLDER), link_arguments })
+        Ok(Runtime { key, include_folder: folder.join(INCLUDE_FOLDER), known_flags, link_arguments })
     }
 }
 
@@ -94,8 +100,7 @@ impl Workshop<'_> {
             units.extend(name.ends_with(".cpp").then_some((*name, text.len())));
         }
         units.sort_by_key(|(_, size)| std::cmp::Reverse(*size));
-        let linker = self.probe(scratch)?;
-        fs::write(self.folder.join(LINKER), linker).map_err(Error::io("write to", self.folder))?;
+        self.probe(scratch)?;
 
         let style = ProgressStyle::with_template("building the runtime, once [{bar:30}] {pos}/{len}");
         let progress = ProgressBar::new(units.len() as u64)
@@ -112,8 +117,8 @@ impl Workshop<'_> {
         self.cache.store(&scratch.join(ARCHIVE), &self.folder.join(ARCHIVE))
     }
 
-    /// Sees on an empty program that the compiler makes code for the target, and finds the fastest linker.
-    fn probe(&self, scratch: &Path) -> Result<&'static str> {
+    /// Sees on an empty program that the compiler makes code for the target. Notes its flags, and the fastest linker.
+    fn probe(&self, scratch: &Path) -> Result<()> {
         let source = scratch.join("probe.cpp");
         fs::write(&source, "int main() {}\n").map_err(Error::io("write", &source))?;
         let object = self.compile(&source, &source.with_extension("o"))?;
@@ -126,15 +131,25 @@ impl Workshop<'_> {
                 format!("unset `CXX`, or set it to `{}-g++`", target.triple()),
             ));
         }
+        let passes = |command: &mut Command| {
+            let outcome = self
+                .toolchain
+                .run(command.args(&self.toolchain.compile_flags).arg("-o").arg(scratch.join("probe")))?;
+            Ok(outcome.has_succeeded && outcome.output.is_empty())
+        };
+        let (mut known, mut linker) = (Vec::new(), "");
+        for flag in flags::IF_KNOWN {
+            known.extend(passes(self.toolchain.command().args([flag, "-c"]).arg(&source))?.then_some(*flag));
+        }
         for (flag, _) in flags::LINKERS {
-            let mut link = self.toolchain.command();
-            link.arg(&object).args(flags::link(self.settings)).arg(flag).arg("-o").arg(scratch.join("probe"));
-            let outcome = self.toolchain.run(link.args(&self.toolchain.compile_flags))?;
-            if outcome.has_succeeded && outcome.output.is_empty() {
-                return Ok(flag);
+            if passes(self.toolchain.command().arg(&object).args(flags::link(self.settings)).arg(flag))? {
+                linker = flag;
+                break;
             }
         }
-        Ok("")
+        fs::write(self.folder.join(KNOWN_FLAGS), known.join("\n"))
+            .and_then(|()| fs::write(self.folder.join(LINKER), linker))
+            .map_err(Error::io("write to", self.folder))
     }
 
     fn compile(&self, source: &Path, object: &Path) -> Result<PathBuf> {
