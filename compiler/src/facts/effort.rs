@@ -5,7 +5,8 @@
 
 use super::calls::{Callee, Calls};
 use super::frames;
-use super::ranges::{Ranges, source_of};
+use super::last_calls::{LastCalls, Recursion};
+use super::ranges::Ranges;
 use crate::attributes::Context;
 use crate::symbols::SymbolId;
 use crate::syntax::ast::*;
@@ -38,20 +39,6 @@ pub enum Polling {
     EveryPass,
     /// After so many passes, which leaves an inner loop without a call.
     Every(u64),
-}
-
-/// g++ turns a call that a procedure makes last into a jump. That takes no stack, so an endless recursion of such
-/// calls would never induce `StackOverflowSignal`. This is how a procedure sees to it that it does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum LastCalls {
-    /// Nothing is needed: it cannot recurse, or not without a call that has work left to do behind it.
-    #[default]
-    Free,
-    /// They may become jumps, but each counts as some bytes of stack. The count is one more parameter, so this is for a
-    /// procedure that is called only by name, and that recurses only directly.
-    Counted,
-    /// They stay calls.
-    Kept,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -166,13 +153,7 @@ struct State {
     /// Whether every path to here has passed a stack test.
     is_tested: bool,
     looping_labels: FxHashSet<SymbolId>,
-    own_calls: usize,
-    /// Those of its calls of itself whose result goes into an operation with a check, so that they are never last.
-    checked_own_calls: usize,
-    /// Whether one call of itself comes after another has returned, or may in the next pass of a loop.
-    calls_itself_again: bool,
-    /// Whether it calls another procedure that may call it back.
-    may_be_called_back: bool,
+    recursion: Recursion,
 }
 
 struct Estimate<'a> {
@@ -196,14 +177,10 @@ impl<'a> Estimate<'a> {
         let is_unwieldy = is_unwieldy || is_tangled || size > LARGEST_ROUTINE;
         let tests_own_frame = stack > MOST_UNTESTED_BYTES || declarations_call;
         let has_unknown_callers = routine.global.is_some() || self.calls.bound.contains(&self.routine);
-        let last_calls = match self.state {
-            // The function that tests a frame stays on the stack itself.
-            _ if routine.is_task() || tests_own_frame => LastCalls::Free,
-            State { may_be_called_back: true, .. } => LastCalls::Kept,
-            State { calls_itself_again: true, .. } => LastCalls::Free,
-            State { own_calls, checked_own_calls, .. } if own_calls == checked_own_calls => LastCalls::Free,
-            _ if has_unknown_callers => LastCalls::Kept,
-            _ => LastCalls::Counted,
+        // The function that tests a frame stays on the stack itself.
+        let last_calls = match routine.is_task() || tests_own_frame {
+            true => LastCalls::Free,
+            false => self.state.recursion.last_calls(has_unknown_callers),
         };
         Cost { work, stack, size, tests_own_frame, is_unwieldy, is_tangled, last_calls }
     }
@@ -212,12 +189,12 @@ impl<'a> Estimate<'a> {
     fn note_calls(&mut self, place: NodeId) -> bool {
         let mut needs_test = false;
         let mut follows_own_call =
-            self.state.loops_around > 0 || self.state.own_calls > 0 && self.state.is_tested;
+            self.state.loops_around > 0 || self.state.recursion.has_own_call() && self.state.is_tested;
         for callee in self.calls.made_by(place) {
             let Callee::Own(id) = callee else {
                 // Nothing bounds the work of such a call, so each one polls.
                 needs_test = true;
-                self.state.may_be_called_back = true;
+                self.state.recursion.note_foreign_call();
                 continue;
             };
             // A callee without a cost yet belongs to the group being estimated.
@@ -225,11 +202,10 @@ impl<'a> Estimate<'a> {
                 self.effort.recursive.insert(*id);
                 needs_test |= !self.state.is_tested;
                 if *id == self.routine {
-                    self.state.calls_itself_again |= follows_own_call;
-                    self.state.own_calls += 1;
+                    self.state.recursion.note_own_call(follows_own_call);
                     follows_own_call = true;
                 } else {
-                    self.state.may_be_called_back = true;
+                    self.state.recursion.note_foreign_call();
                 }
                 continue;
             };
@@ -341,18 +317,7 @@ impl<'a> Visitor<'a> for Estimate<'a> {
         if let Some(ty @ Type::Char(_)) = self.cx.types.receiver(expr) {
             self.add_copy(ty);
         }
-        if let ExprKind::Dyadic {
-            operator: Dyadic::Add | Dyadic::Subtract | Dyadic::Multiply,
-            left,
-            right,
-            ..
-        } = &expr.kind
-            && matches!(self.cx.ty(expr), Type::Fixed(_))
-            && !self.ranges.cannot_fail(expr)
-        {
-            let is_own_call = |operand: &&&Expr| source_of(self.cx, operand) == Some(self.routine);
-            self.state.checked_own_calls += [&**left, right].iter().filter(is_own_call).count();
-        }
+        self.state.recursion.note_operation(self.cx, self.ranges, self.routine, expr);
         match &expr.kind {
             // Only the part is copied, not the variable that holds it.
             ExprKind::Component { base, .. } if self.cx.types.of(base).is_object() => walk_expr(self, base),

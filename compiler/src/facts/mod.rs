@@ -9,14 +9,16 @@ mod frequency;
 pub mod influence;
 mod interval;
 mod kernels;
+mod last_calls;
 mod ranges;
 mod variables;
 
 pub use calls::Calls;
-pub use effort::{Effort, LastCalls, Polling};
+pub use effort::{Effort, Polling};
 pub use frequency::Frequency;
 pub use interval::Interval;
 pub use kernels::{Condition, Deferral, Kernel, spreading_operands};
+pub use last_calls::LastCalls;
 pub use ranges::Ranges;
 
 use crate::attributes::Context;
