@@ -82,6 +82,11 @@ impl Reader<'_, '_> {
             (g::DCL, g::SEMA, g::INIT) => {
                 "a semaphore gets its first count from `PRESET`, as in `SEMA PRESET(1)`"
             }
+            (g::DCL, g::BOLT, g::INIT | g::PRESET) => "a `BOLT` is free at the start, and takes no value",
+            (g::DCL, g::INV, g::SEMA | g::BOLT) => "a `SEMA` or `BOLT` cannot be `INV`",
+            (g::DCL, g::ID, g::PROC | g::TASK) => {
+                "tasks and procedures need no `DCL`, as in `name: TASK; ... END;`; a variable for one is a `REF`"
+            }
             (g::DCL, _, g::PRESET) if !declares(g::SEMA) => {
                 "`PRESET` is for a `SEMA`; a variable takes `INIT(...)`"
             }

@@ -148,11 +148,13 @@ impl Reader<'_, '_> {
                 && self.kind(at + 1) != g::LEFT_PAREN
                 && self.kind(at + 1) != g::DOT
                 && self.kind(at + 1) != g::EQUALS_SIGN;
+        let is_meant_as_type = matches!(token.kind, g::PROC | g::TASK | g::SEMA | g::BOLT)
+            && matches!(self.before(at).kind, g::ID | g::RIGHT_PAREN | g::INV);
         let is_known = self.false_names.contains(&*word);
         if keyword(&word).is_none()
             || !token.is_verbatim()
             || token.kind == g::FOR && self.is_loop_line(at)
-            || is_in_its_place && !is_used_as_name && !is_known
+            || (is_in_its_place || is_meant_as_type) && !is_used_as_name && !is_known
         {
             return None;
         }
