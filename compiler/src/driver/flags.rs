@@ -15,9 +15,13 @@ const SANITIZED: &[&str] = &["-O1", "-g", "-fno-omit-frame-pointer", "-fsanitize
 /// Faster linkers than the default one, each with the program that it needs. The first that works is taken.
 pub const LINKERS: &[(&str, &str)] = &[("-fuse-ld=gold", "ld.gold")];
 
-/// Flags for generated code that only some compilers know. clang++ by itself allows 256 brackets within each other,
-/// and one operator of the longest expression takes up to three.
-pub const IF_KNOWN: &[&str] = &["-fbracket-depth=50000"];
+/// Flags for generated code that only some compilers know.
+pub const IF_KNOWN: &[&str] = &[
+    // Otherwise the speed of a small loop varies by a fifth with where the linker happens to put it.
+    "-falign-loops=32",
+    // clang++ by itself allows 256 brackets within each other, and one operator of an expression takes several.
+    "-fbracket-depth=50000",
+];
 
 /// For generated code and the user's C++ sources.
 pub fn program(settings: &Settings) -> Vec<&'static str> {
