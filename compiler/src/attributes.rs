@@ -3,7 +3,7 @@
 use crate::diagnostics::ErrorStack;
 use crate::index::Index;
 use crate::options::Standard;
-use crate::symbols::{self, SymbolTable};
+use crate::symbols::{self, SymbolId, SymbolTable};
 use crate::syntax::ast::{Cpp, Declaration, Expr, ExprKind, Module, Object, StatementKind};
 use crate::system::{self, System};
 use crate::types::{self, ProcType, Type, Types};
@@ -69,6 +69,13 @@ impl<'a> Context<'a> {
     /// Whether the object that `expr` yields is reached by following a reference.
     pub fn is_through_reference(&self, expr: &Expr) -> bool {
         self.types.is_through_reference(self.symbols, expr)
+    }
+
+    /// Each alias with its target.
+    pub fn aliases(&self) -> impl Iterator<Item = (SymbolId, &'a Expr)> {
+        let specifications = self.index.specifications();
+        specifications
+            .filter_map(|(it, _)| Some((self.symbols.id_of(it.typed.names.first()?)?, it.alias.as_ref()?)))
     }
 
     /// Every piece of inserted C++.

@@ -117,10 +117,9 @@ fn with_generator<T>(
 ) -> T {
     let cx = unit.context();
     let facts = Facts::compute(&cx, options.optimize, options.explore);
-    let module_aliases = cx.index.specifications().filter(|(_, routine)| routine.is_none());
-    let aliases = module_aliases
-        .filter_map(|(it, _)| Some((cx.symbols.id_of(it.typed.names.first()?)?, it.alias.as_ref()?)))
-        .filter(|(_, target)| !cx.is_through_reference(target))
+    let aliases = cx
+        .aliases()
+        .filter(|(id, target)| cx.symbols.depth(*id) == 0 && !cx.is_through_reference(target))
         .collect();
     work(&mut Generator {
         cx: &cx,

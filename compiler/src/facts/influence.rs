@@ -22,8 +22,8 @@ pub fn of_tasks(cx: &Context, calls: &Calls) -> Vec<(SymbolId, BTreeSet<SymbolId
         *entry = union([entry.take(), objects]);
     };
     let of_calls = |place| (!calls.made_by(place).contains(&Callee::Unknown)).then(BTreeSet::new);
-    for routine in cx.module.routines() {
-        cx.symbols.id_of(&routine.name).into_iter().for_each(|id| add(id, of_calls(routine.name.id)));
+    for (&id, routine) in &cx.index.routine_of {
+        add(id, of_calls(routine.name.id));
     }
     for placed in &cx.index.statements {
         let objects = union([of_calls(placed.statement.id), of_statement(cx, &placed.statement.kind)]);
@@ -37,7 +37,7 @@ pub fn of_tasks(cx: &Context, calls: &Calls) -> Vec<(SymbolId, BTreeSet<SymbolId
         let objects = union(involved.map(|routine| own[&routine].clone()));
         own.extend(group.iter().map(|&routine| (routine, objects.clone())));
     }
-    let tasks = cx.module.routines().filter(|it| it.is_task()).filter_map(|it| cx.symbols.id_of(&it.name));
+    let tasks = cx.index.routine_of.iter().filter(|(_, it)| it.is_task()).map(|(&id, _)| id);
     tasks.filter_map(|task| Some((task, own.remove(&task)??))).collect()
 }
 

@@ -75,18 +75,11 @@ impl<'a> Editor<'a> {
         annotations.binary_search_by_key(&line, |it| *it.lines.start()).ok().map(|index| &annotations[index])
     }
 
-    /// The line end that the document uses.
-    fn line_end(&self) -> &'a [u8] {
-        match &self.document.source().bytes()
-            [self.document.source().line_range(1).end..self.document.line_start(2)]
-        {
-            [] => b"\n",
-            line_end => line_end,
-        }
-    }
-
     fn replace(&mut self, lines: &RangeInclusive<usize>, text: &[u8]) {
-        let bytes = text.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(self.line_end());
+        let bytes = text
+            .split(|byte| *byte == b'\n')
+            .collect::<Vec<_>>()
+            .join(self.document.source().line_end().as_bytes());
         self.replacements.push(Replacement { range: self.document.extent(lines), bytes });
     }
 
@@ -121,7 +114,8 @@ impl<'a> Editor<'a> {
     }
 
     fn finish(mut self) -> Vec<u8> {
-        let (bytes, line_end) = (self.document.source().bytes(), self.line_end());
+        let (bytes, line_end) =
+            (self.document.source().bytes(), self.document.source().line_end().as_bytes());
         let last_line_is_open = bytes.last().is_some_and(|byte| !b"\r\n".contains(byte))
             && !self.replacements.iter().any(|it| it.range.end == bytes.len() && !it.range.is_empty());
         if last_line_is_open

@@ -67,12 +67,8 @@ impl Knowledge {
 
 /// The flows of each of `sites`. A site is traced again whenever there is news about something that it has looked up.
 pub fn flows(cx: &Context, sites: &[Site]) -> Vec<Vec<Flow>> {
-    let aliases = cx
-        .index
-        .specifications()
-        .filter_map(|(it, _)| Some((cx.symbols.id_of(it.typed.names.first()?)?, it.alias.as_ref()?)));
     // After a mistake, an alias may seem to name itself.
-    let aliases = aliases.filter(|(_, target)| !cx.ty(target).is_error());
+    let aliases = cx.aliases().filter(|(_, target)| !cx.ty(target).is_error());
     let parameters = cx.index.routine_of.values().flat_map(|it| it.parameters().enumerate());
     let parameters = parameters.filter_map(|(place, name)| Some((cx.symbols.id_of(name)?, place)));
     let mut tracer = Tracer {
