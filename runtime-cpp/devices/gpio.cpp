@@ -4,6 +4,7 @@
 
 #include "../io/formats.hpp"
 #include "../kernel/events.hpp"
+#include "../program/options.hpp"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +15,54 @@
 namespace pearlrt {
 namespace {
 
-constexpr char chipPath[] = "/dev/gpiochip0";
+/// Linux has this many device nodes for GPIO chips. Those in use need not be the first ones.
+constexpr int mostChips = 256;
+
+/// Opens a GPIO chip and asks for its label. Returns its descriptor, or -1 with errno set.
+int openChip(const char* path, gpiochip_info& chip) {
+    const int descriptor = ::open(path, O_RDWR | O_CLOEXEC);
+    if (descriptor < 0 || ioctl(descriptor, GPIO_GET_CHIPINFO_IOCTL, &chip) == 0)
+        return descriptor;
+    const int error = errno;
+    ::close(descriptor);
+    errno = error;
+    return -1;
+}
+
+bool drivesPinHeader(const gpiochip_info& chip) {
+    return strncmp(chip.label, "pinctrl-bcm", strlen("pinctrl-bcm")) == 0 ||
+           strcmp(chip.label, "pinctrl-rp1") == 0;
+}
+
+/// Opens the chip that `.pearlrc` names, or else the one behind the pin header of a Raspberry Pi. Its number
+/// depends on the model and the kernel, and the lines of another chip may lead to the boot flash.
+int openHeaderChip(Device& device, gpiochip_info& chip) {
+    if (const char* const path = namedGpioChip()) {
+        const int descriptor = openChip(path, chip);
+        if (descriptor < 0)
+            device.refuse("cannot use `%s`, which `.pearlrc` names, as a GPIO chip: %s", path,
+                          strerror(errno));
+        return descriptor;
+    }
+    Text others;
+    for (int number = 0; number < mostChips; ++number) {
+        Text path;
+        path.add("/dev/gpiochip%d", number);
+        const int descriptor = openChip(path.data(), chip);
+        if (descriptor >= 0 && drivesPinHeader(chip))
+            return descriptor;
+        if (descriptor >= 0) {
+            others.add("`%s` is `%s`; ", path.data(), chip.label);
+            ::close(descriptor);
+        } else if (errno != ENOENT) {
+            others.add("cannot open `%s`: %s; ", path.data(), strerror(errno));
+        }
+    }
+    device.refuse("found no GPIO chip of a Raspberry Pi's pin header; %s%swithout the hardware, use "
+                  "`--simulate FILE`",
+                  others.data(),
+                  others.size() ? "to use another chip, write `GpioChip PATH` in `.pearlrc`; " : "");
+}
 
 /// Requests the `width` lines up to `start`, the lowest as bit 0. Returns their descriptor, or -1
 /// under simulation.
@@ -27,13 +75,11 @@ int requestLines(Device& device, int64_t start, int64_t width, uint64_t flags) {
         request.offsets[index] = uint32_t(start - width + 1 + index);
     request.config.flags = flags;
     strncpy(request.consumer, device.name(), sizeof request.consumer - 1);
-    const int chip = ::open(chipPath, O_RDWR | O_CLOEXEC);
-    if (chip < 0)
-        device.refuse("cannot open `%s`: %s; without the hardware, use `--simulate FILE`", chipPath,
-                      strerror(errno));
-    if (ioctl(chip, GPIO_V2_GET_LINE_IOCTL, &request) < 0)
-        device.refuse("`%s` refuses the lines: %s", chipPath, strerror(errno));
-    ::close(chip);
+    gpiochip_info chip = {};
+    const int descriptor = openHeaderChip(device, chip);
+    if (ioctl(descriptor, GPIO_V2_GET_LINE_IOCTL, &request) < 0)
+        device.refuse("`%s` (`%s`) refuses the lines: %s", chip.name, chip.label, strerror(errno));
+    ::close(descriptor);
     return request.fd;
 }
 

@@ -71,6 +71,17 @@ public:
             refuse("%s", strerror(errno));
     }
 
+    /// Refuses `chip` if a driver of the kernel owns its address. Linux tests that only when an address is
+    /// selected, and would let the transfers themselves pass.
+    void requireFreeAddress(Device& chip, int64_t address) const {
+        if (simulation::isOn() || ioctl(descriptor, I2C_SLAVE, static_cast<unsigned long>(address)) == 0)
+            return;
+        chip.refuse("cannot use address %02X of `%s`: %s", unsigned(address), text(0),
+                    errno == EBUSY
+                        ? "a driver of the kernel owns it; unbind that driver, or remove its overlay"
+                        : strerror(errno));
+    }
+
     /// Has the thread run the chip's exchange. Returns 0 or an error number.
     int submit(Chip* chip) {
         if (const int error = hasThread ? 0 : platform::startThread(work, this))
@@ -102,6 +113,7 @@ public:
         : HardwareDation(element, transferred, use), bus(onBus), address(chipAddress) {
         if (completion < 0)
             refuse("%s", strerror(errno));
+        bus.requireFreeAddress(*this, address);
     }
 
     /// For a chip whose provider is the bus, and whose first parameter is the address.
@@ -217,6 +229,7 @@ struct Pca9685 final : Device {
     explicit Pca9685(const ElementInfo& element) : Device(element) {
         if (simulation::isOn())
             return;
+        provider<Bus>().requireFreeAddress(*this, number(0));
         Exchange chip(provider<Bus>().descriptor, number(0));
         chip.write(0x00, 0x30);
         chip.write(0xFE, number(1));
@@ -233,8 +246,12 @@ struct Pca9685Channel final : Chip {
         : Chip(element, fixedType<15>, Role::Output, owner.provider<Bus>(), owner.number(0)) {}
 
     void sending(Exchange& chip) override {
-        const int width = value < 0 ? 0 : value;
-        chip.write(0x06 + 4 * number(0), 0x00, width > 4095 ? 0x10 : 0x00, width & 0xFF, width >> 8 & 0x0F);
+        // The output goes on and off at these steps of 4096. A step of 4096 itself means "for the whole
+        // period".
+        constexpr int always = 4096;
+        const int on = value >= always ? always : 0;
+        const int off = value <= 0 ? always : value >= always ? 0 : value;
+        chip.write(0x06 + 4 * number(0), on & 0xFF, on >> 8, off & 0xFF, off >> 8);
     }
 };
 

@@ -30,6 +30,8 @@ Exit status: 0 normal end, 1 set-up failed, 2 wrong option or script, 3 standsti
 4 unhandled signal or lost output, 255 `.pearlrc` is wrong or its time limit is reached
 )";
 
+char* gpioChip;
+
 bool isDigit(char byte) { return byte >= '0' && byte <= '9'; }
 
 /// Takes digits with an optional fraction.
@@ -159,6 +161,9 @@ void applySetting(const LineReader& settings, const char* line) {
     } else if (takeWord(line, "MaxCpuTime")) {
         const long long seconds = number("MaxCpuTime", 10, -1, INT32_MAX);
         limits.processorTime = seconds < 0 ? never : seconds * second;
+    } else if (takeWord(line, "GpioChip")) {
+        free(gpioChip);
+        gpioChip = strndup(line, strcspn(line, " \t"));
     } else if (takeWord(line, "UseCores")) {
         number("UseCores", 10, 0, INT32_MAX);
     } else if (takeWord(line, "Cores")) {
@@ -167,10 +172,11 @@ void applySetting(const LineReader& settings, const char* line) {
         if (!isCoreList(line))
             settings.refuse(status::Settings, "`DefaultCores` needs a list such as `0,1`");
     } else {
-        settings.refuse(status::Settings,
-                        "`%s` is no setting; there are `LogLevel`, `MaxCpuTime`, `UseCores`, `Cores` and "
-                        "`DefaultCores`, each with a value",
-                        line);
+        settings.refuse(
+            status::Settings,
+            "`%s` is no setting; there are `LogLevel`, `MaxCpuTime`, `GpioChip`, `UseCores`, `Cores` and "
+            "`DefaultCores`, each with a value",
+            line);
     }
 }
 
@@ -243,6 +249,8 @@ void readSettings() {
     path.add("%s/.pearlrc", home);
     readSettingsFrom(path.data());
 }
+
+const char* namedGpioChip() { return gpioChip; }
 
 LineReader::~LineReader() {
     free(line);

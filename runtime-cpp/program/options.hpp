@@ -21,6 +21,9 @@ Options parseOptions(char** arguments);
 /// Applies `.pearlrc`, once the tasks exist.
 void readSettings();
 
+/// The path after `GpioChip` in `.pearlrc`, or null.
+const char* namedGpioChip();
+
 /// Takes a duration such as `90`, `1.5s`, `2h30min`, `1 HRS 30 MIN` or `0:01:30` from the start of `text`.
 bool takeDuration(const char*& text, Duration& duration);
 

@@ -1,5 +1,8 @@
 // The chip and GPIO drivers above a fake kernel, which prints each request. The linker sends the
 // runtime's calls of `open` and `ioctl` here.
+//
+// A file such as `gpiochip4` in the working directory stands for that chip, and holds its label. The
+// variable `OWNED` gives an I2C address that a driver of the kernel owns.
 
 #include "support.hpp"
 
@@ -49,12 +52,27 @@ int transfer(const i2c_rdwr_ioctl_data& request) {
     return int(request.nmsgs);
 }
 
-int requestLines(gpio_v2_line_request& request) {
+int selectAddress(unsigned long address) {
+    const char* const owned = getenv("OWNED");
+    if (!owned || strtoul(owned, nullptr, 16) != address)
+        return 0;
+    errno = EBUSY;
+    return -1;
+}
+
+int describeChip(int descriptor, gpiochip_info& chip) {
+    chip = {};
+    return pread(descriptor, chip.label, sizeof chip.label - 1, 0) < 0 ? -1 : 0;
+}
+
+int requestLines(int descriptor, gpio_v2_line_request& request) {
     const std::pair<uint64_t, const char*> flags[] = {
         {GPIO_V2_LINE_FLAG_INPUT, "in"},           {GPIO_V2_LINE_FLAG_OUTPUT, "out"},
         {GPIO_V2_LINE_FLAG_BIAS_PULL_UP, "up"},    {GPIO_V2_LINE_FLAG_BIAS_PULL_DOWN, "down"},
         {GPIO_V2_LINE_FLAG_BIAS_DISABLED, "none"}, {GPIO_V2_LINE_FLAG_EDGE_FALLING, "falling"}};
-    note(" %s", request.consumer);
+    gpiochip_info chip;
+    describeChip(descriptor, chip);
+    note(" %s:%s", chip.label, request.consumer);
     for (uint32_t index = 0; index < request.num_lines; ++index)
         note(",%u", request.offsets[index]);
     for (const auto& [flag, name] : flags)
@@ -72,20 +90,25 @@ int requestLines(gpio_v2_line_request& request) {
 extern "C" int __real_open(const char* path, int flags, int mode);
 
 extern "C" int __wrap_open(const char* path, int flags, int mode) {
-    const bool faked = strcmp(path, "/dev/gpiochip0") == 0 || strcmp(path, "fake-bus") == 0;
-    return __real_open(faked ? "/dev/null" : path, flags, mode);
+    if (strncmp(path, "/dev/gpiochip", strlen("/dev/gpiochip")) == 0)
+        path += strlen("/dev/");
+    return __real_open(strcmp(path, "fake-bus") == 0 ? "/dev/null" : path, flags, mode);
 }
 
-extern "C" int __wrap_ioctl(int, unsigned long request, void* argument) {
+extern "C" int __wrap_ioctl(int descriptor, unsigned long request, void* argument) {
     gpio_v2_line_values* const values = static_cast<gpio_v2_line_values*>(argument);
     switch (request) {
     case I2C_FUNCS:
         *static_cast<unsigned long*>(argument) = I2C_FUNC_I2C;
         return 0;
+    case I2C_SLAVE:
+        return selectAddress(reinterpret_cast<unsigned long>(argument));
     case I2C_RDWR:
         return transfer(*static_cast<i2c_rdwr_ioctl_data*>(argument));
+    case GPIO_GET_CHIPINFO_IOCTL:
+        return describeChip(descriptor, *static_cast<gpiochip_info*>(argument));
     case GPIO_V2_GET_LINE_IOCTL:
-        return requestLines(*static_cast<gpio_v2_line_request*>(argument));
+        return requestLines(descriptor, *static_cast<gpio_v2_line_request*>(argument));
     case GPIO_V2_LINE_SET_VALUES_IOCTL:
         note(" %llX/%llX", (unsigned long long)values->bits, (unsigned long long)values->mask);
         return 0;
@@ -166,7 +189,7 @@ Scenario chips("chips", [](Program& program) {
         sendAndShow<uint8_t>(lamps, bitType<3>, 0xA0);
         sendAndShow<uint8_t>(relay, bitType<1>, 0x80);
         sendAndShow<uint8_t>(lamps, bitType<3>, 0x40);
-        for (int width : {0x123, -5, 4096})
+        for (int width : {0x123, 1, 0, -5, 4095, 4096, 5000})
             sendAndShow<int16_t>(servo, fixedType<15>, int16_t(width));
     });
 });
@@ -214,6 +237,11 @@ Scenario lines("lines", [](Program& program) {
         if (write(edgeEvents, &edge, sizeof edge) != sizeof edge)
             abort();
     });
+});
+
+Scenario oneLine("one line", [](Program& program) {
+    program.element("relay", makeRPiDigitalOut, {number(4), number(1)});
+    program.mainTask("main", 10, [] { show("start"); });
 });
 
 Scenario simulated("simulated", [](Program& program) {

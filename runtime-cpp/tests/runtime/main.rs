@@ -58,9 +58,25 @@ fn chips_send_the_bytes_of_their_protocols() {
          send: 20<57\n\
          send: 20<27\n\
          send: 40<1200002301\n\
-         send: 40<1200000000\n\
+         send: 40<1200000100\n\
+         send: 40<1200000010\n\
+         send: 40<1200000010\n\
+         send: 40<120000FF0F\n\
+         send: 40<1200100000\n\
          send: 40<1200100000\n",
     );
+}
+
+#[test]
+fn an_address_that_a_kernel_driver_owns_is_refused() {
+    for (address, element) in [("48", "thermometer"), ("49", "adc"), ("20", "keys"), ("40", "pwm")] {
+        let mut run = Run::new(&HARDWARE, "chips");
+        run.command.env("OWNED", address);
+        run.finish()
+            .is(1, "")
+            .reports(&format!("cannot set up `{element}`: cannot use address {address} of `fake-bus`"))
+            .reports("a driver of the kernel owns it");
+    }
 }
 
 #[test]
@@ -72,14 +88,51 @@ fn a_slow_bus_blocks_one_task_which_can_be_terminated() {
 
 #[test]
 fn gpio_uses_the_character_device() {
-    Run::new(&HARDWARE, "lines").finish().is(
+    Run::new(&HARDWARE, "lines").with_file("gpiochip0", "pinctrl-rp1").finish().is(
         0,
-        "start: lamps,17,18,19,out keys,5,6,7,8,9,10,11,12,13,in,down button,27,in,up,falling\n\
+        "start: pinctrl-rp1:lamps,17,18,19,out pinctrl-rp1:keys,5,6,7,8,9,10,11,12,13,in,down \
+         pinctrl-rp1:button,27,in,up,falling\n\
          send: 0/1 6/6\n\
          send: 0/7\n\
          take: = 8180\n\
          edge\n",
     );
+}
+
+/// A program with one output line, on a board whose first chip is not that of the pin header.
+fn beside_another_chip() -> Run {
+    Run::new(&HARDWARE, "one line").with_file("gpiochip0", "gpio-brcmstb@107d508500")
+}
+
+#[test]
+fn the_pin_header_is_found_by_its_label() {
+    for (node, label) in
+        [("gpiochip1", "pinctrl-bcm2835"), ("gpiochip4", "pinctrl-rp1"), ("gpiochip15", "pinctrl-bcm2711")]
+    {
+        beside_another_chip().with_file(node, label).finish().is(0, &format!("start: {label}:relay,4,out\n"));
+    }
+}
+
+#[test]
+fn another_gpio_chip_is_refused() {
+    let mut run = beside_another_chip();
+    fs::create_dir(run.folder.path().join("gpiochip2")).unwrap();
+    run.finish()
+        .is(1, "")
+        .reports("`/dev/gpiochip0` is `gpio-brcmstb@107d508500`; cannot open `/dev/gpiochip2`: ")
+        .reports("`GpioChip PATH`");
+    Run::new(&HARDWARE, "one line").finish().is(1, "").reports("pin header; without the hardware");
+}
+
+#[test]
+fn a_gpio_chip_can_be_named() {
+    let run =
+        |setting| beside_another_chip().with_file("gpiochip4", "pinctrl-rp1").with_file(".pearlrc", setting);
+    run("GpioChip /dev/gpiochip0").finish().is(0, "start: gpio-brcmstb@107d508500:relay,4,out\n");
+    run("GpioChip /dev/gpiochip1")
+        .finish()
+        .is(1, "")
+        .reports("cannot use `/dev/gpiochip1`, which `.pearlrc`");
 }
 
 fn simulate(script: &str) -> Run {
