@@ -99,12 +99,16 @@ enum class Function { Sqrt, Sin, Cos, Tan, Atan, Tanh, Exp, Ln };
 float apply(Function function, float x, Site site);
 double apply(Function function, double x, Site site);
 
+// Read as unsigned integers, the numbers from 0 up lie below the infinity, and all NaNs and everything with a
+// sign above it. So one comparison finds each operand whose root can fail.
 PEARL_INLINE float squareRoot(float x, Site site) {
-    return PEARL_UNLIKELY(!(x >= 0)) ? apply(Function::Sqrt, x, site) : __builtin_sqrtf(x);
+    const bool isPlain = __builtin_bit_cast(uint32_t, x) < 0x7F800000;
+    return PEARL_UNLIKELY(!isPlain) ? apply(Function::Sqrt, x, site) : __builtin_sqrtf(x);
 }
 
 PEARL_INLINE double squareRoot(double x, Site site) {
-    return PEARL_UNLIKELY(!(x >= 0)) ? apply(Function::Sqrt, x, site) : __builtin_sqrt(x);
+    const bool isPlain = __builtin_bit_cast(uint64_t, x) < 0x7FF0000000000000;
+    return PEARL_UNLIKELY(!isPlain) ? apply(Function::Sqrt, x, site) : __builtin_sqrt(x);
 }
 
 template <class Float>
