@@ -1,10 +1,10 @@
 //! An alias names an existing object of the same type (2.6).
 
-use super::conversion::targets_agree;
+use super::conversion::check_inv_is_kept;
 use crate::attributes::Context;
 use crate::diagnostics::{Code, ErrorStack};
 use crate::syntax::ast::{Expr, ExprKind, Monadic};
-use crate::types::Type;
+use crate::types::{Passing, Type};
 use crate::wording::subject;
 
 pub fn check(cx: &Context, errors: &mut ErrorStack) {
@@ -15,13 +15,15 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
             continue;
         } else if !given.is_object() || matches!(given.ty, Type::Proc(_) | Type::Task) {
             "is not a variable".to_owned()
-        } else if !cx.types.same(&alias.ty, &given.ty) || !targets_agree(&alias.ty, &given.ty) {
+        } else if !cx.types.same(&alias.ty, &given.ty) {
             format!("is `{}`, not `{}`", cx.show(target), cx.types.show(&alias.ty))
         } else if given.is_inv() && !alias.is_inv() {
             "is `INV`, which an alias must keep".to_owned()
         } else if routine.is_none() && !has_fixed_address(cx, target) {
             "must have constant indices and hold no call at module level".to_owned()
         } else {
+            let receiver = (&alias.ty, Passing::Name { is_inv: alias.is_inv() });
+            check_inv_is_kept(cx, errors, receiver, target, target.span, &|| format!("`{}`", name.text));
             continue;
         };
         errors.error(

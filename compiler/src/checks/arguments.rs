@@ -1,10 +1,10 @@
 //! Each argument suits its parameter (5.5).
 
-use super::conversion::{check_received, is_literal, targets_agree};
+use super::conversion::{check_inv_is_kept, check_received, is_literal};
 use crate::attributes::Context;
 use crate::diagnostics::{Code, ErrorStack};
 use crate::syntax::ast::Expr;
-use crate::types::{ParameterType, Type};
+use crate::types::{ParameterType, Passing, Type};
 use crate::wording::subject;
 
 pub fn check(cx: &Context, errors: &mut ErrorStack) {
@@ -20,6 +20,9 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
                 let wanted = cx.types.show_with(&parameter.ty, parameter.is_inv);
                 let text = format!("{} is `{wanted} IDENT`, but {} {fault}", place(), subject(argument));
                 errors.error(Code::InvalidIdentArgument, argument.span, text).help(remedy);
+            } else {
+                let receiver = (&parameter.ty, Passing::Name { is_inv: parameter.is_inv });
+                check_inv_is_kept(cx, errors, receiver, argument, argument.span, &place);
             }
         }
     }
@@ -34,7 +37,7 @@ fn ident_fault(cx: &Context, parameter: &ParameterType, argument: &Expr) -> Opti
     let is_of_its_type = format!("is `{}`", cx.show(argument));
     if !(given.is_object() || parameter.is_inv && is_literal(argument)) {
         Some(("is not a variable".to_owned(), "store the value in a variable first"))
-    } else if !cx.types.same(&parameter.ty, &given.ty) || !targets_agree(&parameter.ty, &given.ty) {
+    } else if !cx.types.same(&parameter.ty, &given.ty) {
         let leads_to_it = matches!(&given.ty, Type::Ref(it) if cx.types.same(&it.target, &parameter.ty));
         let remedy = if leads_to_it {
             "pass the object with `CONT`"

@@ -4,7 +4,7 @@ use crate::attributes::Context;
 use crate::diagnostics::{Code, ErrorStack};
 use crate::source::Span;
 use crate::syntax::ast::{Dyadic, Expr, ExprKind, Monadic};
-use crate::types::{RefType, Type, Types, fixed_range};
+use crate::types::{Passing, RefType, Type, Types, dropped_inv, fixed_range};
 use crate::wording::subject;
 
 /// Whether a value of type `source` can be stored in a `receiver` that is no reference.
@@ -19,14 +19,24 @@ pub fn accepts(types: &Types, receiver: &Type, source: &Type) -> bool {
     }
 }
 
-/// Whether `given`, the same type as `wanted`, can have a second name of that type: references, also those in an
-/// array, must agree in the INV of their targets (5.5).
-pub fn targets_agree(wanted: &Type, given: &Type) -> bool {
-    match (wanted.element(), given.element()) {
-        (Type::Ref(wanted), Type::Ref(given)) => {
-            wanted.is_inv == given.is_inv || wanted.is_inv && matches!(wanted.target, Type::AnyChar)
-        }
-        _ => true,
+/// Reports at `blame` if an INV within `source` is lost when that is passed to `receiver`, which `place` names.
+pub fn check_inv_is_kept(
+    cx: &Context,
+    errors: &mut ErrorStack,
+    (receiver, passing): (&Type, Passing),
+    source: &Expr,
+    blame: Span,
+    place: &dyn Fn() -> String,
+) {
+    let given = cx.ty(source);
+    let (receiver, passing) = match receiver {
+        // A reference that is bound to an object is a second name for it.
+        Type::Ref(it) if !matches!(given, Type::Ref(_)) => (&it.target, Passing::Name { is_inv: it.is_inv }),
+        _ => (receiver, passing),
+    };
+    if let Some(dropped) = dropped_inv((receiver, cx.types), (given, cx.types), passing) {
+        let giver = if source.head().is_some() { subject(source) } else { "the value".to_owned() };
+        dropped.report(errors, blame, &place(), &giver);
     }
 }
 
@@ -51,9 +61,10 @@ pub fn check_received(
 ) {
     let given = cx.ty(source);
     if let Type::Ref(reference) = receiver {
-        return check_bound(cx, errors, reference, source, blame);
-    }
-    if !accepts(cx.types, receiver, given) {
+        if !check_bound(cx, errors, reference, source, blame) {
+            return;
+        }
+    } else if !accepts(cx.types, receiver, given) {
         let text = format!(
             "{} is `{}` and cannot take a value of type `{}`",
             place(),
@@ -73,6 +84,7 @@ pub fn check_received(
                 cx.show(operand)
             ));
         }
+        return;
     } else if let (Type::Fixed(precision), Some(value)) = (receiver, cx.types.fixed(source))
         && !fixed_range(*precision).contains(&value)
     {
@@ -82,6 +94,7 @@ pub fn check_received(
             format!("this always fails: {value} lies outside `FIXED({precision})`"),
         );
     }
+    check_inv_is_kept(cx, errors, (receiver, Passing::Copy), source, blame, place);
 }
 
 /// A FIXED operand in `expr` that has more digits than a `FLOAT(23)` (4.4).
@@ -139,10 +152,17 @@ fn remedy(receiver: &Type, given: &Type, source: &Expr) -> Option<String> {
     })
 }
 
-fn check_bound(cx: &Context, errors: &mut ErrorStack, reference: &RefType, source: &Expr, blame: Span) {
+/// Reports at `blame` unless `reference` can be bound to `source`, and tells whether it can.
+fn check_bound(
+    cx: &Context,
+    errors: &mut ErrorStack,
+    reference: &RefType,
+    source: &Expr,
+    blame: Span,
+) -> bool {
     let given = cx.types.of(source);
     let (object, is_inv) = match &given.ty {
-        Type::Nil | Type::Error => return,
+        Type::Nil | Type::Error => return true,
         Type::Ref(copied) => (&copied.target, copied.is_inv),
         other => (other, given.is_inv() || is_literal(source)),
     };
@@ -170,5 +190,8 @@ fn check_bound(cx: &Context, errors: &mut ErrorStack, reference: &RefType, sourc
                 format!("a {wanted} cannot designate {name}, which is constant"),
             )
             .help("only a `REF INV` can; to store a value through a reference, write `CONT r := ...`");
+    } else {
+        return true;
     }
+    false
 }

@@ -64,7 +64,9 @@ fn check_value(cx: &Context, errors: &mut ErrorStack, value: &Expr, at_module_le
                 .to_owned()
         }
         (Type::Ref(_), ..) if cx.call(value).is_some() => "a call cannot be an initial value".to_owned(),
-        (Type::Ref(_), ..) => return check_received(cx, errors, slot, value, value.span, &String::new),
+        (Type::Ref(_), ..) => {
+            return check_received(cx, errors, slot, value, value.span, &|| format!("`{wanted}`"));
+        }
         (Type::Fixed(p) | Type::Float(p), _, Some(_))
             if written_precision(value).is_some_and(|written| written > *p) =>
         {

@@ -86,6 +86,7 @@ codes! {
     IndexOutOfBounds = "index-out-of-bounds",
     InitialValueCount = "initial-value-count",
     InvalidBinding = "invalid-binding",
+    DroppedInv = "dropped-inv",
     InvalidCall = "invalid-call",
     InvalidComponent = "invalid-component",
     InvalidDation = "invalid-dation",

@@ -6,7 +6,7 @@ use crate::source::Span;
 use crate::symbols::SymbolKind;
 use crate::syntax::ast::{Declaration, Ident, RoutineKind, StatementKind, TaskOperation};
 use crate::system::System;
-use crate::types::{DationType, Type};
+use crate::types::{DationType, StructTable, Type};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,8 @@ pub struct Interface {
     pub system: System,
     pub exports: Vec<Global>,
     pub imports: Vec<Global>,
+    /// The structures within the types of the exports and imports.
+    pub structures: StructTable,
     pub dations: Vec<UserDation>,
     pub tasks: Vec<Task>,
     /// The names that follow an ACTIVATE.
@@ -34,6 +36,8 @@ pub struct Global {
     pub span: Span,
     pub is_inv: bool,
     pub ty: GlobalType,
+    /// The type with every INV within it, which `ty` leaves out.
+    pub stated: Type,
     /// The type as a message spells it.
     pub shown: String,
 }
@@ -87,11 +91,15 @@ impl Interface {
             system: cx.system.clone(),
             exports: Vec::new(),
             imports: Vec::new(),
+            structures: StructTable::default(),
             dations: Vec::new(),
             tasks: Vec::new(),
             activated: activated(cx),
         };
         cx.module.problem.iter().for_each(|declaration| interface.add(cx, declaration));
+        for global in interface.exports.iter().chain(&interface.imports) {
+            interface.structures.add(cx.types, &global.stated);
+        }
         interface
     }
 
@@ -148,7 +156,15 @@ fn global(cx: &Context, name: &Ident) -> Option<Global> {
         Type::Struct(id) => cx.types.show_components(*id),
         ty => cx.types.show_with(ty, stated.is_inv()),
     };
-    Some(Global { module, name: name.text.to_string(), span: name.span, is_inv: stated.is_inv(), ty, shown })
+    Some(Global {
+        module,
+        name: name.text.to_string(),
+        span: name.span,
+        is_inv: stated.is_inv(),
+        ty,
+        stated: stated.ty.clone(),
+        shown,
+    })
 }
 
 fn user_dation(cx: &Context, name: &Ident, device: &Ident) -> Option<UserDation> {

@@ -10,6 +10,7 @@ use crate::diagnostics::{Code, ErrorStack, Severity, nearest};
 use crate::options::Standard;
 use crate::source::Span;
 use crate::system::Element;
+use crate::types::{Passing, dropped_inv};
 use indexmap::IndexMap;
 use interface::{Global, GlobalType};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -81,9 +82,13 @@ pub fn check(modules: &[Interface], extent: Extent, errors: &mut ErrorStack) {
     let extent = if modules.iter().any(|module| module.has_holes) { Extent::Separate } else { extent };
     let given: FxHashSet<&str> = modules.iter().map(|module| &*module.module).collect();
     let mut unserved = FxHashMap::default();
-    for import in modules.iter().flat_map(|module| &module.imports) {
+    for (importer, import) in
+        modules.iter().flat_map(|module| module.imports.iter().map(move |it| (module, it)))
+    {
         match exports.find(&import.module, &import.name) {
-            Some([(_, Export::Object(export))]) => check_agreement(errors, import, export),
+            Some([(home, Export::Object(export))]) => {
+                check_agreement(errors, (import, importer), (export, &modules[*home]))
+            }
             Some([(_, Export::Element(element))]) => devices::check_specification(errors, import, element),
             Some(_) => {}
             None => {
@@ -123,17 +128,32 @@ fn check_repetition(errors: &mut ErrorStack, import: &Global, first: &Global) {
     }
 }
 
-fn check_agreement(errors: &mut ErrorStack, import: &Global, export: &Global) {
+fn check_agreement(
+    errors: &mut ErrorStack,
+    (import, importer): (&Global, &Interface),
+    (export, exporter): (&Global, &Interface),
+) {
     let is_known = ![&import.ty, &export.ty].contains(&&GlobalType::Unknown);
-    if !import.ty.agrees(&export.ty) || is_known && export.is_inv && !import.is_inv {
-        errors
-            .error(
-                Code::SpecificationMismatch,
-                import.span,
-                format!("`{}` is specified as `{}`, but declared otherwise", import.name, import.shown),
-            )
-            .note(export.span, format!("declared as `{}` here", export.shown));
-    }
+    let error = if !import.ty.agrees(&export.ty) || is_known && export.is_inv && !import.is_inv {
+        let text = format!("`{}` is specified as `{}`, but declared otherwise", import.name, import.shown);
+        errors.error(Code::SpecificationMismatch, import.span, text)
+    } else if is_known
+        && let Some(dropped) = dropped_inv(
+            (&import.stated, &importer.structures),
+            (&export.stated, &exporter.structures),
+            Passing::Name { is_inv: import.is_inv },
+        )
+    {
+        dropped.report(
+            errors,
+            import.span,
+            &format!("the specification of `{}`", import.name),
+            "its declaration",
+        )
+    } else {
+        return;
+    };
+    error.note(export.span, format!("declared as `{}` here", export.shown));
 }
 
 fn report_missing(errors: &mut ErrorStack, exports: &Exports, import: &Global, module_is_given: bool) {

@@ -124,10 +124,11 @@ impl Typer<'_> {
                 self.types.indirect_aliases.extend(self.symbols.id_of(&object.typed.names[0]));
             }
             // An alias of an array knows the bounds that its target knows.
-            if matches!((&ty, &target.ty), (Type::Array(_), Type::Array(_)))
+            if let (Type::Array(own), Type::Array(known)) = (&ty, &target.ty)
                 && self.types.same(&ty, &target.ty)
             {
-                ty = target.ty;
+                let (element, bounds) = (own.element.clone(), known.bounds.clone());
+                ty = Type::Array(Arc::new(ArrayType { element, rank: own.rank, bounds }));
             }
         }
         object

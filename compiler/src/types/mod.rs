@@ -10,6 +10,7 @@ mod fold;
 mod model;
 mod names;
 mod operators;
+mod protection;
 mod sameness;
 mod shapes;
 mod statements;
@@ -20,6 +21,7 @@ mod written;
 pub use fold::{fixed_range, precision_for};
 pub use model::*;
 pub use operators::float_precision;
+pub use protection::{Passing, StructTable, dropped_inv};
 
 use crate::diagnostics::ErrorStack;
 use crate::node_map::NodeMap;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub const LONGEST_STRING: u16 = 32767;
 
 /// A type. [`Types::same`](super::Types::same) compares two.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Type {
     Fixed(u8),
     Float(u8),
@@ -89,7 +89,7 @@ impl Type {
 }
 
 /// Names one [`StructType`] of a module.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct StructId(pub(super) u32);
 
 /// A structure as it was declared, with its layout (3.1).
@@ -122,7 +122,7 @@ pub struct Component {
 }
 
 /// An array. Parameters, references, imports and slices know only the rank.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct ArrayType {
     pub element: Type,
     pub rank: usize,
@@ -136,7 +136,7 @@ impl ArrayType {
 }
 
 /// The lowest and highest index of one dimension.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bounds {
     pub lower: i64,
     pub upper: i64,
@@ -153,14 +153,14 @@ impl Bounds {
 }
 
 /// `REF [INV] target`
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct RefType {
     pub target: Type,
     pub is_inv: bool,
 }
 
 /// The type of a procedure.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct ProcType {
     pub parameters: Vec<ParameterType>,
     pub result: Option<Type>,
@@ -169,7 +169,7 @@ pub struct ProcType {
 }
 
 /// One parameter of a [`ProcType`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ParameterType {
     pub name: Option<Box<str>>,
     pub ty: Type,
