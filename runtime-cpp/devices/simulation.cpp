@@ -1,9 +1,8 @@
-#include "hardware.hpp"
+#include "script.hpp"
 
 #include "../io/list.hpp"
 #include "../kernel/events.hpp"
 #include "../kernel/explorer.hpp"
-#include "../program/options.hpp"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,28 +12,11 @@
 namespace pearlrt {
 namespace simulation {
 
-/// One line of the script.
-struct Event {
-    Time time;
-    size_t number;
-    /// One of these two is set.
-    HardwareDation* dation;
-    InterruptSource* interrupt;
-    /// For a dation its next value, and for an interrupt the next occurrence of any.
-    const Event* next;
-    /// Whether this is the last occurrence of its interrupt.
-    bool isLast;
-    char data[16];
-};
-
 namespace {
-
-constexpr char separators[] = " \t,";
 
 bool enabled;
 Outlet* recording;
-Event* events;
-size_t eventCount;
+Script script;
 
 /// Raises the interrupts of the script. That alone does not keep a program alive.
 struct InterruptPlayer final : Timer {
@@ -56,103 +38,16 @@ struct InterruptPlayer final : Timer {
     const Event* next = nullptr;
 };
 
-/// Calls `visit` for each simple value in the packed `data`.
-template <class Visit>
-char* forEachValue(const Type& type, char* data, const Visit& visit) {
-    if (type.kind != Kind::Struct) {
-        visit(Value{type.kind, type.length, data});
-        return data + type.size;
-    }
-    for (const Component* part = type.components; part != type.components + type.length; ++part)
-        for (size_t index = 0; index < part->count; ++index)
-            data = forEachValue(*part->type, data, visit);
-    return data;
-}
-
-/// Reads an integer, or bits as a PEARL literal or as bare binary digits.
-bool parseValue(const char* word, size_t length, const Value& value) {
-    if (value.kind == Kind::Fixed)
-        return !memchr(word, '.', length) && scanField({Op::F, 0, 0, 0}, word, length, value) == 0;
-    if (*word != '\'')
-        return length == value.length && scanField({Op::B1, 0, 0, 0}, word, length, value) == 0;
-    const bool hasBase = word[length - 1] >= '1' && word[length - 1] <= '4';
-    const Op op = hasBase ? Op(int(Op::B1) + word[--length] - '1') : Op::B1;
-    return length >= 3 && strncmp(word + length - 2, "'B", 2) == 0 &&
-           scanField({op, 0, 0, 0}, word + 1, length - 3, value) == 0;
-}
-
-/// Returns the rest of the line.
-const char* parseValues(const LineReader& script, const char* rest, Event& event) {
-    const HardwareDation& dation = *event.dation;
-    if (dation.role == HardwareDation::Role::Output)
-        script.refuse(status::WrongCall, "`%s` is an output; a script gives only inputs and interrupts",
-                      dation.name());
-    int index = 0;
-    forEachValue(dation.type, event.data, [&](const Value& value) {
-        rest += strspn(rest, separators);
-        const size_t length = strcspn(rest, " \t,!");
-        // The data bytes of a message may be left out.
-        const bool optional = dation.role == HardwareDation::Role::Messages && index++ >= 3;
-        if (length == 0 && !optional)
-            script.refuse(status::WrongCall, "a `%s(%zu)` for `%s` is missing", nameOf(value.kind),
-                          value.length, dation.name());
-        if (length != 0 && !parseValue(rest, length, value))
-            script.refuse(status::WrongCall, "`%s` needs a `%s(%zu)`, but got `%.*s`", dation.name(),
-                          nameOf(value.kind), value.length, int(length), rest);
-        rest += length;
-    });
-    return rest;
-}
-
-void findDevice(const LineReader& script, const char* name, int length, Event& event) {
-    Text known;
-    for (Device& device : Device::all()) {
-        HardwareDation* const dation = dynamic_cast<HardwareDation*>(&device);
-        InterruptSource* const interrupt = dynamic_cast<InterruptSource*>(&device);
-        if (!dation && !interrupt)
-            continue;
-        if (interrupt || dation->role != HardwareDation::Role::Output)
-            known.add("%s`%s`", known.size() ? ", " : "", device.name());
-        if (strncmp(device.name(), name, size_t(length)) != 0 || device.name()[length])
-            continue;
-        if (event.dation || event.interrupt)
-            script.refuse(status::WrongCall, "several modules have an element `%s`; rename one",
-                          device.name());
-        event.dation = dation;
-        event.interrupt = interrupt;
-    }
-    if (!event.dation && !event.interrupt)
-        script.refuse(status::WrongCall,
-                      "the `SYSTEM` part has no hardware input or interrupt `%.*s`; it has %s", length, name,
-                      known.size() ? known.data() : "none");
-}
-
-Event parseLine(const LineReader& script, const char* line) {
-    Event event = {};
-    event.number = eventCount;
-    const char* rest = line;
-    if (!takeDuration(rest, event.time) || skipBlanks(rest) == rest)
-        script.refuse(status::WrongCall, "`%s` does not begin with a time and a name, as in `1.5s button`",
-                      line);
-    rest = skipBlanks(rest);
-    const size_t length = strcspn(rest, " \t!");
-    findDevice(script, rest, int(length), event);
-    rest = skipBlanks(event.dation ? parseValues(script, rest + length, event) : rest + length);
-    if (*rest && *rest != '!')
-        script.refuse(status::WrongCall, "`%s` is more than the line needs; a comment begins with `!`", rest);
-    return event;
-}
-
 /// Sorts the events, and chains them for their receivers.
 void distribute() {
-    if (eventCount)
-        qsort(events, eventCount, sizeof(Event), [](const void* left, const void* right) {
+    if (script.count)
+        qsort(script.events, script.count, sizeof(Event), [](const void* left, const void* right) {
             const Event &one = *static_cast<const Event*>(left), &other = *static_cast<const Event*>(right);
             return one.time < other.time || (one.time == other.time && one.number < other.number) ? -1 : 1;
         });
     const Event* firstInterrupt = nullptr;
-    for (size_t index = eventCount; index--;) {
-        Event& event = events[index];
+    for (size_t index = script.count; index--;) {
+        Event& event = script.events[index];
         const Event*& chain = event.dation ? event.dation->script.next : firstInterrupt;
         event.next = chain;
         chain = &event;
@@ -191,14 +86,7 @@ void enable() {
 bool isOn() { return enabled; }
 
 void load(const char* scriptPath, const char* recordPath) {
-    LineReader script(scriptPath);
-    if (!script.isOpen())
-        fail(status::WrongCall, "cannot read `%s`: %s", scriptPath, strerror(errno));
-    for (size_t capacity = 0; const char* line = script.next(status::WrongCall); ++eventCount) {
-        if (eventCount == capacity)
-            events = resize(events, capacity = 2 * capacity + 64);
-        events[eventCount] = parseLine(script, line);
-    }
+    script = readScript(scriptPath);
     distribute();
     if (!recordPath)
         return;

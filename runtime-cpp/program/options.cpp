@@ -32,8 +32,6 @@ Exit status: 0 normal end, 1 set-up failed, 2 wrong option or script, 3 standsti
 
 char* gpioChip;
 
-bool isDigit(char byte) { return byte >= '0' && byte <= '9'; }
-
 /// Takes digits with an optional fraction.
 bool takeNumber(const char*& text, long double& number) {
     const size_t length = strspn(text, "0123456789.");

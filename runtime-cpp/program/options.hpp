@@ -51,6 +51,8 @@ private:
     size_t number = 0;
 };
 
+inline bool isDigit(char byte) { return byte >= '0' && byte <= '9'; }
+
 inline const char* skipBlanks(const char* text) {
     while (*text == ' ' || *text == '\t')
         ++text;

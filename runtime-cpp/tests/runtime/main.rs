@@ -164,8 +164,67 @@ fn a_mistake_in_a_script_names_its_line() {
         ("1 thermometer 21.5", "needs a `FIXED(15)`"),
         ("1 thermometer 40000", "needs a `FIXED(15)`"),
         ("1 weather 1 2", "is missing"),
+        ("time;name;value", "does not begin with a time"),
+        ("1;weather;21,5;1013", "but got `21,5`"),
+        ("1,weather,\"21,5\",1013", "but got `21,5`"),
+        ("1;thermometer;2.000", "but got `2.000`"),
+        ("1;can;291;;1;0", "the cell before `1;0` is empty"),
+        ("1,500;button", "decimals or thousands"),
+        ("1.500;button", "decimals or thousands"),
+        ("\"1,500\",button", "decimals or thousands"),
+        ("1,5,button", "`1,5` may be one time or two cells"),
+        ("1;\"button", "is not closed"),
     ] {
         simulate(&format!("0 button\n\n{line}\n")).finish().is(2, "").reports("script:3: ").reports(cause);
+    }
+}
+
+#[test]
+fn a_script_may_come_from_a_spreadsheet() {
+    for script in [
+        "time;name;value;;\r\n0;weather;1;2;3\r\n;;;;\r\n0;keys;101;;\r\n0;thermometer;-55,0;;\r\n1,5;button;;;\r\n",
+        "t (s),what,value 1\n0,weather,1,2,3\n,,\n0,keys,101,,\n0,thermometer,-55.0\n1.500,button,,! a; b\n",
+        "Zeit\tName\tWert\n0\tweather\t1\t2\t3\n\t\t\n0\tkeys\t101\t\n0\tthermometer\t-55\n1,5s\tbutton\t\t\n",
+        "\"! a; b\",\"\"\n\"time\",\"name\"\n\"0\",\"weather\",\"1, 2, 3\"\n\"0\",\"keys\",\"'101'B\"\n\
+         \"0\",\"thermometer\",\"-55\"\n\"1,5\",\"button\",\"\",\"! a \"\"b\"\"\"\n",
+        ";time (ms);name\n;0;weather;1 2 3\n;0;keys;101\n;500ms;thermometer;-55\n;0:00:01,500;button\n",
+        "time name value\n0 weather 1,2,3\n0 keys 101\n0,500 thermometer -55\n1,5 button\n",
+    ] {
+        simulate(script)
+            .with(&["--stop-after=2"])
+            .finish()
+            .is(0, "weather: 1 2 3\ntake: = -55\n")
+            .reports("1.500000 lamps '101'B\n");
+    }
+}
+
+#[test]
+fn a_mistyped_first_line_is_no_header() {
+    for line in [
+        "O;button",
+        "O;buton",
+        "O;thermometer;x",
+        "O;thermomter;215",
+        "O;thermomter;-5",
+        "O;kees;'101'B",
+        "0;thermomter;x",
+        ";button;",
+        "l.5s buton",
+        "one sec buton",
+        "time button",
+    ] {
+        simulate(&format!("{line}\n0 button\n")).finish().is(2, "").reports("script:1: ");
+    }
+    simulate("time;name\ntime;name\n").finish().is(2, "").reports("script:2: ");
+}
+
+#[test]
+fn a_unit_in_the_header_is_not_passed_over() {
+    for cell in ["time (ms)", "time_h", "Zeit [Minuten]", "milliseconds"] {
+        simulate(&format!("{cell};name;value\n0;button\n500;button\n"))
+            .finish()
+            .is(2, "")
+            .reports("script:3: the time `500` would count as seconds");
     }
 }
 
