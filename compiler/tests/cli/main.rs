@@ -13,6 +13,7 @@ mod large;
 mod messages;
 mod objects;
 mod prl;
+mod stored;
 mod support;
 mod timing;
 mod tools;
