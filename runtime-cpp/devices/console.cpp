@@ -28,12 +28,13 @@ struct Line final : Source {
     char text[longestLine + 1];
 };
 
-class Console final : public DationDevice, Channel, Watch {
+class Console final : public DationDevice, Channel, Watch, Inlet::Listener {
 public:
     explicit Console(const ElementInfo& element) : DationDevice(element) {
         sink = &standardOutput();
         source = &line;
         prompt = true;
+        input.listener = this;
         if (alwaysReady < 0)
             refuse("%s", strerror(errno));
     }
@@ -74,9 +75,10 @@ private:
 
     void awaitRecord(Hold& hold) override {
         Reader reader(*this);
+        Lock& lock = *hold.lock;
         hold.abandon();
         block(reader, current->site);
-        hold.acquire();
+        hold.acquire(lock);
         line.set(reader.text, reader.size);
     }
 
@@ -85,8 +87,10 @@ private:
     }
     bool hasLine() const { return lineEnd() || input.isFull() || inputEnded; }
 
+    void fileHasAnswered() override { updateWatch(); }
+
     void updateWatch() {
-        if (readers.isEmpty() && !listens)
+        if ((readers.isEmpty() && !listens) || input.awaitsFile())
             return unwatch();
         watch(hasLine() ? alwaysReady : STDIN_FILENO, POLLIN,
               readers.isEmpty() ? Urgency::Background : Urgency::External);
@@ -98,7 +102,7 @@ private:
             const Inlet::Outcome outcome = input.fetch();
             inputEnded = outcome == Inlet::Outcome::End || outcome == Inlet::Outcome::Failure;
             if (outcome == Inlet::Outcome::Failure)
-                report("console: cannot read: %s", strerror(errno));
+                report("console: cannot read: %s", strerror(input.error));
         }
         if (inputEnded && input.available() == 0) {
             if (!holdsBack())

@@ -1,13 +1,12 @@
 // Disc, and the LogFile on it (9.2, 9.3).
 
+#include "file.hpp"
+#include "named_pipes.hpp"
 #include "streams.hpp"
 
-#include "../io/dation.hpp"
 #include "../kernel/explorer.hpp"
 
 #include <fcntl.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 
 namespace pearlrt {
 namespace {
@@ -17,20 +16,6 @@ int openFolder(const char* path) {
         mkdir(path = explorer->scratchPath(path), 0700);
     return ::open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
 }
-
-class Disc final : public DationDevice {
-public:
-    explicit Disc(const ElementInfo& element) : DationDevice(element) {
-        supportedArguments = by::Old | by::New | by::Can | by::Idf;
-        if (folder < 0)
-            refuse("cannot use the folder `%s`: %s", text(0), strerror(errno));
-    }
-
-    Channel& open(const OpenRequest& request) override;
-
-    const int folder = openFolder(text(0));
-    int64_t openFiles = 0;
-};
 
 /// The path of a file below its folder, or null if `name` names none or could leave the folder.
 const char* pathInFolder(const char* name) {
@@ -44,247 +29,247 @@ const char* pathInFolder(const char* name) {
     return *name ? name : nullptr;
 }
 
-/// One of the places that a Disc has for open files.
-class Slot {
+/// A name in a folder that is in use. Its queue keeps the opening and removing of it in order.
+struct Path : Link<Path> {
+    Path(int inFolder, const char* name)
+        : folder(inFolder), text(strcpy(resize<char>(nullptr, strlen(name) + 1), name)) {}
+    Path(const Path&) = delete;
+    ~Path() { free(text); }
+
+    const int folder;
+    char* const text;
+    JobQueue queue;
+    size_t uses = 0;
+};
+
+/// Keeps a `Path` alive.
+class PathUse {
 public:
-    Slot(Disc& owner, const char* filePath) : disc(owner), path(resize<char>(nullptr, strlen(filePath) + 1)) {
-        strcpy(path, filePath);
-        ++disc.openFiles;
+    explicit PathUse(Path& used) : path(used) { ++path.uses; }
+    PathUse(const PathUse& other) : PathUse(other.path) {}
+
+    ~PathUse() {
+        if (--path.uses == 0) {
+            path.unlist();
+            delete &path;
+        }
     }
 
-    Slot(const Slot&) = delete;
-
-    ~Slot() {
-        --disc.openFiles;
-        free(path);
-    }
-
-    /// Returns 0 or an error number. Another dation may have removed the file before.
-    int remove() const { return unlinkat(disc.folder, path, 0) == 0 || errno == ENOENT ? 0 : errno; }
+    Path* operator->() const { return &path; }
 
 private:
+    Path& path;
+};
+
+Job& makeClosing(const PathUse& path, int descriptor) {
+    return *new Call([path, descriptor] { return ::close(descriptor) == 0 ? 0 : -errno; });
+}
+
+/// Its result is the descriptor.
+struct Opening final : Job {
+    Opening(Path& opened, const OpenRequest& request, unsigned openMode)
+        : path(opened), mode(openMode), reads(request.reads()), writes(request.writes()) {}
+
+    ~Opening() override {
+        if (result >= 0 && !isTaken)
+            path->queue.submit(makeClosing(path, int(result)), Caller::Other);
+    }
+
+    int openWith(int access) const {
+        const int creation = !writes ? 0 : mode == by::New ? O_CREAT | O_EXCL : mode == by::Any ? O_CREAT : 0;
+        return openat(path->folder, path->text, access | creation | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
+    }
+
+    int openDescriptor() {
+        if (reads)
+            return openWith(writes ? O_RDWR : O_RDONLY);
+        // A writer that could also read would be the other end of its own pipe.
+        if (fstatat(path->folder, path->text, &status, 0) == 0 && S_ISFIFO(status.st_mode))
+            return openWith(O_WRONLY);
+        // `EOF` may have to count the lines of a file that is only written.
+        const int descriptor = openWith(O_RDWR);
+        return descriptor < 0 && errno == EACCES ? openWith(O_WRONLY) : descriptor;
+    }
+
+    int64_t perform() override {
+        const int descriptor = openDescriptor();
+        if (descriptor < 0)
+            return -errno;
+        const int error = fstat(descriptor, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? EISDIR : 0;
+        if (error)
+            ::close(descriptor);
+        return error ? -error : descriptor;
+    }
+
+    bool lacksReader() const { return result == -ENXIO && S_ISFIFO(status.st_mode); }
+
+    const PathUse path;
+    const unsigned mode;
+    const bool reads, writes;
+    struct stat status = {};
+    /// Whether a channel owns the descriptor.
+    bool isTaken = false;
+};
+
+class Disc final : public DationDevice {
+public:
+    explicit Disc(const ElementInfo& element) : DationDevice(element) {
+        supportedArguments = by::Old | by::New | by::Can | by::Idf;
+        if (folder < 0)
+            refuse("cannot use the folder `%s`: %s", text(0), strerror(errno));
+    }
+
+    Channel& open(const OpenRequest& request) override;
+
+    const int folder = openFolder(text(0));
+    int64_t openFiles = 0;
+
+private:
+    Path& pathOf(const char* name);
+    Channel* tryToOpen(const char* name, const OpenRequest& request);
+    Channel& makeChannel(Opening& opening, const OpenRequest& request);
+
+    List<Path> paths;
+};
+
+/// One of the places that a Disc has for open files. It ends the use of a channel in the way that all share.
+struct Slot {
     Disc& disc;
-    char* const path;
+    const PathUse path;
+    const char* const dation;
+
+    /// `submit` sets `closing` going, which may delete this object. Otherwise like `Channel::release`.
+    template <class Submit>
+    int release(Job& closing, Submit submit, bool removes, Caller caller) {
+        --disc.openFiles;
+        const char* const name = dation;
+        const bool waits = caller == Caller::Statement;
+        Job* const removal = removes ? &makeRemoval() : nullptr;
+        const Retained retainedRemoval(removal), retainedClosing(waits ? &closing : nullptr);
+        if (removal)
+            path->queue.submit(*removal, caller);
+        submit();
+        if (!waits)
+            return 0;
+        const int64_t closed = closing.await("the closing of", name);
+        // What is lost of a file that is removed does not matter.
+        return -int(removal ? removal->await("the disc to remove", name) : closed);
+    }
+
+    /// Another dation may have removed the file before.
+    Job& makeRemoval() const {
+        return *new Call([path = path] {
+            return unlinkat(path->folder, path->text, 0) == 0 || errno == ENOENT ? 0 : -errno;
+        });
+    }
+};
+
+class OrdinaryFile final : public File {
+public:
+    OrdinaryFile(const Slot& place, const Opening& opening, const DationInfo& dation)
+        : File(int(opening.result), opening.status, dation), slot(place) {}
+
+    int release(bool removes, Caller caller) override {
+        Job& closing = makeClosing(caller);
+        return slot.release(
+            closing, [&] { submitClosing(closing, caller); }, removes, caller);
+    }
+
+private:
+    Slot slot;
 };
 
 /// A terminal, pipe or other special file in the folder.
 class SpecialFile final : public Stream {
 public:
-    SpecialFile(Disc& disc, const char* path, int opened, const char* name)
-        : Stream(opened, name), slot(disc, path) {}
+    SpecialFile(const Slot& place, int opened, const DationInfo& dation)
+        : Stream(opened, dation), slot(place) {}
 
-    int release(bool removes) override {
-        const int error = removes ? slot.remove() : 0;
-        const int closeError = Stream::release(removes);
-        return error ? error : closeError;
+    void awaitWriter() {
+        while (!named_pipes::hasWriter(inlet, descriptor))
+            named_pipes::awaitOtherEnd(Urgency::External, inlet.name);
+    }
+
+    /// Closing a serial line takes until it has sent all its bytes.
+    int release(bool removes, Caller caller) override {
+        Job& closing = makeClosing(slot.path, descriptor);
+        const auto submit = [&] {
+            outlet.attach(-1);
+            slot.path->queue.submit(closing, caller);
+            delete this;
+        };
+        return slot.release(closing, submit, removes, caller);
     }
 
 private:
     Slot slot;
 };
 
-class File;
-
-struct OpenFile : Link<OpenFile> {
-    File* file;
-};
-
-List<OpenFile> allOpenFiles;
-
-/// A file that can seek. Its one buffer serves either the sink or the source. Of several channels on
-/// the same file only one has an open window, so that each sees what the others have written.
-class File final : public Channel, Sink, Source {
-public:
-    File(Disc& disc, const char* path, int opened, const struct stat& status, const DationInfo& dation)
-        : Sink(dation.name), slot(disc, path), lock(dation.dation->state->lock), descriptor(opened),
-          device(status.st_dev), inode(status.st_ino) {
-        sink = this;
-        source = this;
-        isPrivate = true;
-        closeWindows();
-        for (OpenFile& other : allOpenFiles)
-            if (isSameAs(*other.file))
-                isPrivate = other.file->isPrivate = false;
-        entry.file = this;
-        allOpenFiles.add(entry);
-    }
-
-    /// Waits for a statement that was pre-empted while its dation had this file to itself (8.2). One whose
-    /// task has been suspended may never end.
-    static void awaitStatementOn(int folder, const char* path) {
-        struct stat status;
-        for (OpenFile& other : allOpenFiles) {
-            File& file = *other.file;
-            if (file.lock.owner && file.lock.owner->state == State::Ready &&
-                fstatat(folder, path, &status, 0) == 0 && status.st_dev == file.device &&
-                status.st_ino == file.inode) {
-                const Hold turn(file.lock);
-                return;
-            }
-        }
-    }
-
-    void seek(int64_t target) override {
-        ended = false;
-        if (target >= offset && target - offset < Source::end - buffer) {
-            Source::cursor = buffer + (target - offset);
-        } else if (Source::end != buffer || target != offset + (Sink::cursor - buffer)) {
-            settle();
-            readSize = target == offset ? readSize : smallestRead;
-            offset = target;
-        }
-    }
-
-    int64_t size() override {
-        settleAll();
-        const off_t fileEnd = lseek(descriptor, 0, SEEK_END);
-        if (fileEnd < 0)
-            induceHere(sig::PositioningFailedSignal, "cannot find the end of `%s`: %s", name,
-                       strerror(errno));
-        return fileEnd;
-    }
-
-    int release(bool removes) override {
-        settle();
-        int cause = error;
-        if (::close(descriptor) != 0 && !cause)
-            cause = errno;
-        if (removes)
-            cause = slot.remove();
-        entry.unlist();
-        File* remaining = nullptr;
-        size_t others = 0;
-        for (OpenFile& other : allOpenFiles) {
-            if (isSameAs(*other.file)) {
-                remaining = other.file;
-                ++others;
-            }
-        }
-        if (others == 1)
-            remaining->isPrivate = true;
-        delete this;
-        return cause;
-    }
-
-private:
-    /// Reading starts small after a seek, which suits random access.
-    static constexpr size_t smallestRead = 512;
-
-    bool isSameAs(const File& other) const { return device == other.device && inode == other.inode; }
-
-    void closeWindows() { Source::cursor = Source::end = Sink::cursor = Sink::end = buffer; }
-
-    /// Writes the buffer or forgets it. `offset` is then the position.
-    void settle() {
-        const size_t pending = size_t(Sink::cursor - buffer);
-        for (size_t done = 0; done < pending;) {
-            const long written = pwrite(descriptor, buffer + done, pending - done, offset + int64_t(done));
-            if (written <= 0) {
-                error = written < 0 ? errno : ENOSPC;
-                break;
-            }
-            done += size_t(written);
-        }
-        offset += int64_t(pending) + (Source::cursor - buffer);
-        closeWindows();
-    }
-
-    void settleAll() {
-        if (isPrivate)
-            return settle();
-        for (OpenFile& other : allOpenFiles)
-            if (isSameAs(*other.file))
-                other.file->settle();
-    }
-
-    void drain() override {
-        if (Sink::cursor != buffer)
-            settle();
-    }
-
-    void flush(int failure) override {
-        drain();
-        checkError(failure);
-    }
-
-    void makeRoom() override {
-        settleAll();
-        checkError(sig::WritingFailedSignal);
-        Sink::end = buffer + sizeof buffer;
-    }
-
-    bool extend() override {
-        const size_t kept = available();
-        settleAll();
-        checkError(sig::WritingFailedSignal);
-        const size_t wanted = kept + readSize < sizeof buffer ? kept + readSize : sizeof buffer;
-        readSize = readSize < sizeof buffer ? 4 * readSize : readSize;
-        const long count = pread(descriptor, buffer, wanted, offset);
-        if (count < 0)
-            induceHere(sig::ReadingFailedSignal, "cannot read from `%s`: %s", name, strerror(errno));
-        Source::end = buffer + count;
-        return size_t(count) > kept;
-    }
-
-    Slot slot;
-    OpenFile entry;
-    Lock& lock;
-    const int descriptor;
-    const dev_t device;
-    const ino_t inode;
-    /// Where in the file the buffer begins.
-    int64_t offset = 0;
-    size_t readSize = 8 * smallestRead;
-    char buffer[2 * lookAhead];
-};
-
-int openFile(int folder, const char* path, const OpenRequest& request, unsigned mode) {
-    int flags = O_CLOEXEC | O_NOCTTY | O_NONBLOCK;
-    if (!request.writes())
-        return openat(folder, path, flags | O_RDONLY);
-    flags |= mode == by::New ? O_CREAT | O_EXCL : mode == by::Any ? O_CREAT : 0;
-    // `EOF` may have to count the lines of a file that is only written.
-    const int descriptor = openat(folder, path, flags | O_RDWR, 0666);
-    return descriptor < 0 && errno == EACCES && !request.reads()
-               ? openat(folder, path, flags | O_WRONLY, 0666)
-               : descriptor;
+Path& Disc::pathOf(const char* name) {
+    for (Path& path : paths)
+        if (strcmp(path.text, name) == 0)
+            return path;
+    Path& path = *new Path(folder, name);
+    paths.add(path);
+    return path;
 }
 
-int openNewFile(int folder, Text& name, const OpenRequest& request) {
-    for (long long time = currentUnixTime();; ++time) {
-        name = Text();
-        name.add("AutoFile%lld.%06lld", time / second, time % second);
-        const int descriptor = openFile(folder, name.data(), request, by::New);
-        if (descriptor >= 0 || errno != EEXIST)
-            return descriptor;
+Channel& Disc::makeChannel(Opening& opening, const OpenRequest& request) {
+    opening.isTaken = true;
+    ++openFiles;
+    const Slot slot{*this, opening.path, request.dation.name};
+    if (S_ISREG(opening.status.st_mode) || S_ISBLK(opening.status.st_mode))
+        return *new OrdinaryFile(slot, opening, request.dation);
+    return *new SpecialFile(slot, int(opening.result), request.dation);
+}
+
+/// Null if it is worth another try: a made-up name was taken, or a pipe had no reader.
+Channel* Disc::tryToOpen(const char* name, const OpenRequest& request) {
+    Opening& opening = *new Opening(pathOf(name), request, request.name ? request.mode : by::New);
+    const Retained retained(&opening);
+    const int64_t descriptor = opening.path->queue.run(opening, "the disc to open", request.dation.name);
+    if (descriptor == -EEXIST && !request.name)
+        return nullptr;
+    const bool isPipe = S_ISFIFO(opening.status.st_mode);
+    const int error = descriptor < 0 && !opening.lacksReader() ? int(-descriptor)
+                      : isPipe && !named_pipes::prepare()      ? errno
+                                                               : 0;
+    if (error)
+        induceHere(sig::OpenFailedSignal, "cannot open '%.100s' in `%s`: %s", name, text(0), strerror(error));
+    if (descriptor < 0) {
+        named_pipes::awaitOtherEnd(Urgency::External, request.dation.name);
+        return nullptr;
     }
+    Channel& channel = makeChannel(opening, request);
+    if (isPipe)
+        named_pipes::announceEnd();
+    if (isPipe && !request.writes()) {
+        Undo giveUp([&channel] { channel.release(false, Caller::Other); });
+        static_cast<SpecialFile&>(channel).awaitWriter();
+        giveUp.dismiss();
+    }
+    return &channel;
 }
 
 Channel& Disc::open(const OpenRequest& request) {
-    Text madeName;
-    const char* const path = request.name ? pathInFolder(request.name) : madeName.data();
-    if (!path)
+    const char* const path = request.name ? pathInFolder(request.name) : nullptr;
+    if (request.name && !path)
         induceHere(sig::DationParamSignal, "the `IDF` name '%s' names no file inside `%s`", request.name,
                    text(0));
-    if (request.name)
-        File::awaitStatementOn(folder, path);
     if (openFiles >= number(1))
         induceHere(sig::OpenFailedSignal, "`%s` allows only %lld open at a time", name(),
                    (long long)number(1));
-    if (explorer && request.name)
+    if (explorer && path)
         explorer->borrow(text(0), path);
-    const int descriptor =
-        request.name ? openFile(folder, path, request, request.mode) : openNewFile(folder, madeName, request);
-    struct stat status;
-    if (descriptor < 0 || fstat(descriptor, &status) != 0 || S_ISDIR(status.st_mode)) {
-        const int cause = descriptor < 0 ? errno : EISDIR;
-        if (descriptor >= 0)
-            ::close(descriptor);
-        induceHere(sig::OpenFailedSignal, "cannot open '%.100s' in `%s`: %s", path, text(0), strerror(cause));
+    // The place is reserved while the task waits.
+    ++openFiles;
+    const Undo endReservation([this] { --openFiles; });
+    for (long long time = currentUnixTime();; ++time) {
+        Text madeName;
+        madeName.add("AutoFile%lld.%06lld", time / second, time % second);
+        if (Channel* const channel = tryToOpen(path ? path : madeName.data(), request))
+            return *channel;
     }
-    if (S_ISREG(status.st_mode) || S_ISBLK(status.st_mode))
-        return *new File(*this, path, descriptor, status, request.dation);
-    return *new SpecialFile(*this, path, descriptor, request.dation.name);
 }
 
 class LogFile final : public Device, public LogTarget {

@@ -40,7 +40,7 @@ protected:
 private:
     void send(const char* data, size_t size) final;
     void take(char* data, size_t size) final;
-    int release(bool) final;
+    int release(bool, Caller) final;
 
     int64_t users = 0;
 };

@@ -1,6 +1,6 @@
 // The I2C bus and its chips (9.4).
 //
-// A transfer cannot be polled, so each bus has a thread that runs one whole exchange at a time.
+// A transfer cannot be polled, so each whole exchange is a job in the queue of its bus.
 
 #include "hardware.hpp"
 
@@ -8,7 +8,6 @@
 #include <fcntl.h>
 #include <linux/i2c-dev.h>
 #include <linux/i2c.h>
-#include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -53,8 +52,6 @@ private:
     const uint16_t address;
 };
 
-class Chip;
-
 class Bus final : public Device {
 public:
     explicit Bus(const ElementInfo& element) : Device(element) {
@@ -67,8 +64,6 @@ public:
                    strerror(errno));
         if (!(functions & I2C_FUNC_I2C))
             refuse("the adapter of `%s` cannot send plain I2C messages", text(0));
-        if (pipe2(queue, O_CLOEXEC) != 0)
-            refuse("%s", strerror(errno));
     }
 
     /// Refuses `chip` if a driver of the kernel owns its address. Linux tests that only when an address is
@@ -82,37 +77,21 @@ public:
                         : strerror(errno));
     }
 
-    /// Has the thread run the chip's exchange. Returns 0 or an error number.
-    int submit(Chip* chip) {
-        if (const int error = hasThread ? 0 : platform::startThread(work, this))
-            return error;
-        hasThread = true;
-        return ::write(queue[1], &chip, sizeof chip) < 0 ? errno : 0;
-    }
-
     int descriptor = -1;
+    JobQueue queue{JobQueue::Pace::Slow};
 
     /// What all elements on one PCF8574 share, by address.
     struct Expander {
         uint8_t outputs, inputPins;
     } expanders[128] = {};
-
-private:
-    static void* work(void* bus);
-
-    /// A pipe of pointers to chips, each of which is in it once at most.
-    int queue[2];
-    bool hasThread = false;
 };
 
-/// The three exchanges run on the thread of the bus, and may use only what the chip owns: a task
+/// The three exchanges run on a worker thread, and may use only what the chip owns: a task
 /// that is terminated leaves its exchange running.
 class Chip : public HardwareDation {
 public:
     Chip(const ElementInfo& element, const Type& transferred, Role use, Bus& onBus, int64_t chipAddress)
         : HardwareDation(element, transferred, use), bus(onBus), address(chipAddress) {
-        if (completion < 0)
-            refuse("%s", strerror(errno));
         bus.requireFreeAddress(*this, address);
     }
 
@@ -120,13 +99,6 @@ public:
     Chip(const ElementInfo& element, const Type& transferred, Role use)
         : Chip(element, transferred, use, static_cast<Bus&>(*element.provider->device),
                element.arguments[0].number) {}
-
-    void runOnBusThread() {
-        Exchange exchange(bus.descriptor, address);
-        (this->*step)(exchange);
-        error = exchange.error;
-        eventfd_write(completion, 1);
-    }
 
 protected:
     ~Chip() = default;
@@ -141,44 +113,36 @@ protected:
     int16_t value = 0;
 
 private:
-    void openHardware() final { run(&Chip::opening, nullptr, sig::OpenFailedSignal); }
-    void sendToHardware(const char* data) final { run(&Chip::sending, data, sig::WritingFailedSignal); }
+    using Step = void (Chip::*)(Exchange&);
+
+    void openHardware() final { run(&Chip::opening, 0, sig::OpenFailedSignal); }
+
+    void sendToHardware(const char* data) final {
+        int16_t sent = 0;
+        memcpy(&sent, data, type.size);
+        run(&Chip::sending, sent, sig::WritingFailedSignal);
+    }
 
     void takeFromHardware(char* data) final {
-        run(&Chip::taking, nullptr, sig::ReadingFailedSignal);
-        memcpy(data, &value, type.size);
+        const int16_t taken = run(&Chip::taking, 0, sig::ReadingFailedSignal);
+        memcpy(data, &taken, type.size);
     }
 
-    void run(void (Chip::*wanted)(Exchange&), const char* data, SignalNumber failure) {
-        awaitCompletion();
-        step = wanted;
-        if (data)
-            memcpy(&value, data, type.size);
-        const int refusal = bus.submit(this);
-        busy = refusal == 0;
-        awaitCompletion();
-        if (refusal || error)
+    /// Gives `value` as the exchange leaves it.
+    int16_t run(Step step, int16_t given, SignalNumber failure) {
+        Job& job = *new Call([this, step, given] {
+            Exchange exchange(bus.descriptor, address);
+            value = given;
+            (this->*step)(exchange);
+            return exchange.error ? -exchange.error : uint16_t(value);
+        });
+        const int64_t result = bus.queue.run(job, "the I2C chip", name());
+        if (result < 0)
             induceHere(failure, "`%s` at address %02X of `%s`: %s", name(), unsigned(address), bus.text(0),
-                       strerror(refusal ? refusal : error));
+                       strerror(int(-result)));
+        return int16_t(result);
     }
-
-    void awaitCompletion() {
-        // Waiting first makes the order of tasks independent of the speed of the thread.
-        for (eventfd_t count; busy; busy = eventfd_read(completion, &count) != 0)
-            awaitDescriptor(completion, POLLIN, Urgency::External, "the I2C chip", name());
-    }
-
-    const int completion = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-    void (Chip::*step)(Exchange&) = nullptr;
-    bool busy = false;
-    int error = 0;
 };
-
-void* Bus::work(void* bus) {
-    for (Chip* chip; ::read(static_cast<Bus*>(bus)->queue[0], &chip, sizeof chip) == sizeof chip;)
-        chip->runOnBusThread();
-    return nullptr;
-}
 
 struct Lm75 final : Chip {
     explicit Lm75(const ElementInfo& element) : Chip(element, fixedType<15>, Role::Input) {}

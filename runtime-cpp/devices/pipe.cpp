@@ -1,19 +1,15 @@
 // Pipe and PipeNBR (9.2).
 
+#include "named_pipes.hpp"
 #include "streams.hpp"
 
 #include "../kernel/explorer.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <sys/timerfd.h>
 
 namespace pearlrt {
 namespace {
-
-/// The system tells nobody when the other end of a pipe is opened, so OPEN looks again this often.
-constexpr long retryNanoseconds = 20000000;
-int retryTimer = -1;
 
 /// All user dations of one direction share a descriptor and a buffer.
 class Pipe final : public DationDevice {
@@ -26,7 +22,7 @@ public:
             refuse("cannot use the pipe `%s`: %s", path, strerror(errno));
         if (!S_ISFIFO(status.st_mode))
             refuse("`%s` exists, but is no named pipe", path);
-        if (retryTimer < 0 && (retryTimer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)) < 0)
+        if (!named_pipes::prepare())
             refuse("cannot create a timer: %s", strerror(errno));
         inlet.mayStarve = says("NBR");
         reading.source = &inlet;
@@ -50,12 +46,9 @@ public:
         (request.reads() ? inlet.name : outlet.name) = request.dation.name;
         End& end = request.reads() ? reading : writing;
         ++end.users;
-        Undo giveUp([&end] { end.release(false); });
-        while (!heldOpen && !(request.reads() ? connectReader() : connectWriter())) {
-            const itimerspec retry{{}, {0, retryNanoseconds}};
-            timerfd_settime(retryTimer, 0, &retry, nullptr);
-            awaitDescriptor(retryTimer, POLLIN, inlet.urgency, "the other end of the pipe", name());
-        }
+        Undo giveUp([&end] { end.release(false, Caller::Other); });
+        while (!(request.reads() ? connectReader(request.dation) : connectWriter()))
+            named_pipes::awaitOtherEnd(inlet.urgency, name());
         giveUp.dismiss();
         return end;
     }
@@ -76,7 +69,7 @@ private:
                 dispatch();
         }
 
-        int release(bool) override {
+        int release(bool, Caller) override {
             if (--users > 0 || pipe.heldOpen || descriptor < 0)
                 return 0;
             if (sink)
@@ -110,7 +103,7 @@ private:
         if (end.descriptor < 0 && errno != ENXIO)
             induceHere(sig::OpenFailedSignal, "cannot open the pipe `%s`: %s", path, strerror(errno));
         if (end.descriptor >= 0)
-            Watch::serveAll(retryTimer);
+            named_pipes::announceEnd();
         return end.descriptor >= 0;
     }
 
@@ -120,12 +113,12 @@ private:
         return writing.descriptor >= 0;
     }
 
-    bool connectReader() {
+    bool connectReader(const DationInfo& dation) {
         if (reading.descriptor < 0 && openEnd(reading, O_RDONLY))
             inlet.attach(reading.descriptor);
-        // Without a writer a read meets the end. POLLHUP shows that one has come and gone.
-        pollfd state{reading.descriptor, POLLIN, 0};
-        return inlet.available() != 0 || ::poll(&state, 1, 0) > 0 || inlet.fetch() != Inlet::Outcome::End;
+        if (isLineText(dation))
+            inlet.expectText();
+        return heldOpen || named_pipes::hasWriter(inlet, reading.descriptor);
     }
 
     const char* const path = explorer ? explorer->scratchPath(text(0)) : text(0);

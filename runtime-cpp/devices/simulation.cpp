@@ -73,7 +73,9 @@ void record(const HardwareDation& dation, const char* data) {
     });
     line.add("\n");
     recording->append(line.data(), line.size());
-    recording->flush(sig::WritingFailedSignal);
+    // A SEND to real hardware would not wait for a disc either.
+    if (recording->isWatched())
+        recording->flush(sig::WritingFailedSignal);
 }
 
 } // namespace
@@ -139,7 +141,7 @@ Channel& HardwareDation::open(const OpenRequest&) {
     return *this;
 }
 
-int HardwareDation::release(bool) {
+int HardwareDation::release(bool, Caller) {
     --users;
     return 0;
 }

@@ -19,9 +19,10 @@ public:
 
 class StandardOutput final : public DationDevice, public LogTarget, Channel {
 public:
-    StandardOutput(const ElementInfo& element, Outlet& stream) : DationDevice(element), outlet(stream) {
+    StandardOutput(const ElementInfo& element, Outlet& stream, bool isPrompt)
+        : DationDevice(element), outlet(stream) {
         sink = &outlet;
-        prompt = outlet.isWatched() || &outlet == &standardError();
+        prompt = isPrompt;
     }
 
     Channel& open(const OpenRequest& request) override {
@@ -58,7 +59,8 @@ private:
         Text line;
         line.add("SampleBasicDation::%s: %d\n", operation, value);
         standardOutput().write(line.data(), line.size());
-        standardOutput().flush(sig::WritingFailedSignal);
+        if (standardOutput().isWatched())
+            standardOutput().flush(sig::WritingFailedSignal);
     }
 
     int16_t value = 0;
@@ -85,8 +87,10 @@ struct SendXml final : Device {
 } // namespace
 
 Device* makeStdIn(const ElementInfo& info) { return new StandardInput(info); }
-Device* makeStdOut(const ElementInfo& info) { return new StandardOutput(info, standardOutput()); }
-Device* makeStdError(const ElementInfo& info) { return new StandardOutput(info, standardError()); }
+Device* makeStdOut(const ElementInfo& info) {
+    return new StandardOutput(info, standardOutput(), standardOutput().isWatched());
+}
+Device* makeStdError(const ElementInfo& info) { return new StandardOutput(info, standardError(), true); }
 Device* makeSampleBasicDation(const ElementInfo& info) { return new SampleBasicDation(info); }
 Device* makeSoftInt(const ElementInfo& info) { return new PlainInterrupt(info); }
 Device* makeInert(const ElementInfo& info) { return new Inert(info); }

@@ -1,7 +1,7 @@
 // Parts that several stream devices share.
 #pragma once
 
-#include "../io/channel.hpp"
+#include "../io/inlet.hpp"
 
 #include <errno.h>
 #include <unistd.h>
@@ -17,26 +17,24 @@ protected:
     ~LogTarget() = default;
 };
 
-/// A channel on a descriptor of its own, which has O_NONBLOCK and cannot seek.
+/// A channel on a descriptor of its own, which has O_NONBLOCK and cannot seek. A subclass closes the
+/// descriptor and deletes the channel when that is released.
 class Stream : public Channel {
 public:
-    Stream(int fileDescriptor, const char* name) : descriptor(fileDescriptor), outlet(name), inlet(name) {
+    Stream(int fileDescriptor, const DationInfo& dation)
+        : descriptor(fileDescriptor), outlet(dation.name), inlet(dation.name) {
         outlet.attach(descriptor);
         inlet.attach(descriptor);
+        if (isLineText(dation))
+            inlet.expectText();
         sink = &outlet;
         source = &inlet;
         prompt = true;
     }
 
-    virtual ~Stream() = default;
-
-    int release(bool) override {
-        const int error = ::close(descriptor) == 0 ? 0 : errno;
-        delete this;
-        return error;
-    }
-
 protected:
+    ~Stream() = default;
+
     const int descriptor;
     Outlet outlet;
     Inlet inlet;

@@ -2,10 +2,14 @@
 
 #include "streams.hpp"
 
+#include "../kernel/events.hpp"
 #include "../kernel/explorer.hpp"
 
 #include <arpa/inet.h>
+#include <linux/sockios.h>
 #include <netinet/tcp.h>
+#include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 
 namespace pearlrt {
@@ -42,27 +46,116 @@ private:
     char buffer[4096];
 };
 
+/// A socket whose dation has been closed. If input came to a socket that is closed too, the system would
+/// reset the connection, and drop the output that is still on its way. So this one stays until the client is
+/// done.
+class Lingering final : Watch, public Link<Lingering> {
+public:
+    Lingering(int socket, const char* dation) : descriptor(socket), name(dation) {
+        shutdown(descriptor, SHUT_WR);
+        watch(descriptor, POLLIN, Urgency::Background);
+    }
+
+    ~Lingering() {
+        unwatch();
+        Link<Lingering>::unlist();
+        ::close(descriptor);
+    }
+
+    /// A client that never closes its end must not keep a descriptor for ever.
+    void expire() {
+        if (platform::monotonicTime() - closedAt > patience && undelivered() == 0)
+            delete this;
+    }
+
+    /// Holds up the end of the program for as long as the client goes on taking output. Returns false if it
+    /// stops.
+    bool deliverRest() {
+        int64_t progressAt = platform::monotonicTime();
+        for (int left = undelivered(); left != 0 && discardInput();) {
+            const int before = left;
+            pollfd input{descriptor, POLLIN, 0};
+            ::poll(&input, 1, 5);
+            if ((left = undelivered()) != before && !isToldToEnd())
+                progressAt = platform::monotonicTime();
+            if (platform::monotonicTime() - progressAt > (isToldToEnd() ? second : patience)) {
+                report("output to `%s` may be lost: the client has not taken its last %d bytes", name, left);
+                return false;
+            }
+        }
+        discardInput();
+        return true;
+    }
+
+private:
+    static constexpr Duration patience = 10 * second;
+
+    /// The bytes that the client's system has not acknowledged. Linux counts the end of the stream as one
+    /// more.
+    int undelivered() const {
+        int count = 0;
+        return ioctl(descriptor, SIOCOUTQ, &count) == 0 && count > 1 ? count - 1 : 0;
+    }
+
+    /// Returns false if no more can come, so that closing is safe.
+    bool discardInput() const {
+        static char unused[16 << 10];
+        long count;
+        for (int reads = 0; (count = recv(descriptor, unused, sizeof unused, MSG_TRUNC)) > 0 && reads < 16;)
+            ++reads;
+        return count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR));
+    }
+
+    void ready() override {
+        if (!discardInput())
+            delete this;
+    }
+
+    const int descriptor;
+    const char* const name;
+    const int64_t closedAt = platform::monotonicTime();
+};
+
 class Connection final : public Stream {
 public:
-    Connection(int socket, const DationInfo& dation) : Stream(socket, dation.name) {
-        const int on = 1;
-        setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+    Connection(int socket, const DationInfo& dation, List<Lingering>& closedSockets)
+        : Stream(socket, dation), lingering(closedSockets) {
+        setOption(IPPROTO_TCP, TCP_NODELAY, 1);
+        // A client whose cable has been pulled is given up after two minutes.
+        setOption(SOL_SOCKET, SO_KEEPALIVE, 1);
+        setOption(IPPROTO_TCP, TCP_KEEPIDLE, 60);
+        setOption(IPPROTO_TCP, TCP_KEEPINTVL, 10);
+        setOption(IPPROTO_TCP, TCP_KEEPCNT, 6);
         if (dation.attributes & is::Alphic) {
             sink = &networkText;
             inlet.dropsReturns = true;
         }
     }
 
-    int release(bool removes) override {
-        // Closing with unread input resets the connection, and the client would lose our last output.
-        shutdown(descriptor, SHUT_WR);
-        recv(descriptor, nullptr, INT32_MAX, MSG_DONTWAIT | MSG_TRUNC);
-        return Stream::release(removes);
+    int release(bool, Caller) override {
+        lingering.add(*new Lingering(descriptor, outlet.name));
+        delete this;
+        return 0;
     }
 
 private:
+    void setOption(int level, int option, int value) const {
+        setsockopt(descriptor, level, option, &value, sizeof value);
+    }
+
+    List<Lingering>& lingering;
     NetworkText networkText{outlet};
 };
+
+/// The failures that concern one would-be client, and that accept(2) says to treat like EAGAIN.
+bool isPassing(int error) {
+    const int passing[] = {EAGAIN,    EINTR,  ECONNABORTED, ENETDOWN,   EPROTO,     ENOPROTOOPT,
+                           EHOSTDOWN, ENONET, EHOSTUNREACH, EOPNOTSUPP, ENETUNREACH};
+    for (const int known : passing)
+        if (error == known)
+            return true;
+    return false;
+}
 
 class TcpIpServer final : public DationDevice {
 public:
@@ -83,13 +176,22 @@ public:
 
     Channel& open(const OpenRequest& request) override {
         for (;;) {
+            for (Lingering& socket : lingering)
+                socket.expire();
             const int client = accept4(listener, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
             if (client >= 0)
-                return *new Connection(client, request.dation);
-            if (!explorer && errno != EAGAIN && errno != ECONNABORTED)
+                return *new Connection(client, request.dation, lingering);
+            if (!explorer && !isPassing(errno))
                 induceHere(sig::OpenFailedSignal, "`%s` cannot accept a client: %s", name(), strerror(errno));
             awaitDescriptor(listener, POLLIN, Urgency::External, "a client of", name());
         }
+    }
+
+    void finish(int& exitStatus) override {
+        DationDevice::finish(exitStatus);
+        for (Lingering& socket : lingering)
+            if (!socket.deliverRest() && exitStatus == 0)
+                exitStatus = status::Failure;
     }
 
 private:
@@ -105,6 +207,7 @@ private:
     }
 
     int listener = -1;
+    List<Lingering> lingering;
 };
 
 } // namespace

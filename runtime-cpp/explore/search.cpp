@@ -5,7 +5,7 @@
 #include "run.hpp"
 
 #include "../kernel/events.hpp"
-#include "../kernel/output.hpp"
+#include "../kernel/outlet.hpp"
 #include "../program/options.hpp"
 
 #include <errno.h>

@@ -2,10 +2,20 @@
 #pragma once
 
 #include "../kernel/device.hpp"
+#include "../kernel/outlet.hpp"
 #include "../kernel/signals.hpp"
 #include "../kernel/waiting.hpp"
 
 namespace pearlrt {
+
+/// The UTF-8 byte-order mark, with which some editors begin a file.
+constexpr char byteOrderMark[] = "\xEF\xBB\xBF";
+constexpr size_t byteOrderMarkSize = sizeof byteOrderMark - 1;
+
+/// Whether a dation carries lines of text. A DIRECT one has no line ends.
+inline bool isLineText(const DationInfo& dation) {
+    return (dation.attributes & (is::Alphic | is::Direct)) == is::Alphic;
+}
 
 /// Where input comes from. Readers consume the window from `cursor` to `end`.
 class Source {
@@ -29,54 +39,37 @@ public:
     bool ended = false;
     /// Whether a lack of data is normal, and induces no signal.
     bool mayStarve = false;
+    /// Once the input has ended: whether its last line still lacks an LF.
+    bool isInLine = false;
 
 protected:
     ~Source() = default;
+
+    /// Call this before the consumed part of a window, which begins at `window`, is dropped.
+    void noteConsumed(const char* window) {
+        if (cursor != window)
+            isInLine = cursor[-1] != '\n';
+    }
 
     /// Tries to widen the window without losing unread bytes; false at the end of the input.
     virtual bool extend() = 0;
 };
 
-/// Input from a descriptor that cannot seek. It never blocks the thread.
-class Inlet final : public Source {
-public:
-    enum class Outcome { Data, Nothing, End, Failure };
-
-    explicit Inlet(const char* description) : name(description) {}
-    Inlet(const Inlet&) = delete;
-
-    /// Reads from `fileDescriptor` from now on, and drops unread bytes. The caller closes descriptors.
-    void attach(int fileDescriptor);
-
-    /// Reads what is there, without waiting. After a failure errno tells the cause.
-    Outcome fetch();
-
-    bool isFull() const { return available() == sizeof buffer; }
-
-    const char* name;
-    Urgency urgency = Urgency::External;
-    bool dropsReturns = false;
-
-private:
-    bool extend() override;
-
-    int descriptor = -1;
-    /// Whether a read must follow a poll, as the flags of the descriptor are not ours to change.
-    bool mayBlock = false;
-    uint64_t fetches = 0;
-    char buffer[2 * lookAhead];
-};
-
-Inlet& standardInput();
-
 /// A device as one user dation has opened it. The defaults suit a stream.
 class Channel {
 public:
-    /// Moves to a byte of a file.
+    /// Called before each transfer, if there is a `fileLock`.
+    virtual void beginStatement() {}
+
+    /// Moves to a byte of a file, which ends any appending.
     virtual void seek(int64_t offset);
 
     /// The size of a file in bytes.
     virtual int64_t size();
+
+    /// Moves to the end of a file, as `size` has found it. Output then goes behind whatever others have
+    /// added.
+    virtual void appendAt(int64_t fileEnd) { seek(fileEnd); }
 
     /// Called before a line of text is fetched under TFU. The dation may be given up meanwhile.
     virtual void awaitRecord(Hold&) {}
@@ -88,16 +81,18 @@ public:
     virtual void send(const char* data, size_t size);
     virtual void take(char* data, size_t size);
 
-    /// Ends the use of the channel, after the sink has been flushed. Must not wait. `removes` is
-    /// CAN. Returns 0 or an error number.
-    virtual int release(bool /*removes*/) { return 0; }
+    /// Ends the use of the channel. `removes` is CAN. For a statement, which has flushed the sink, it may
+    /// wait, and returns 0 or an error number.
+    virtual int release(bool /*removes*/, Caller) { return 0; }
 
     Sink* sink = nullptr;
     Source* source = nullptr;
     /// Whether output must have reached the system when a statement ends.
     bool prompt = false;
-    /// Whether no other dation can tell if a long statement is pre-empted.
-    bool isPrivate = false;
+    bool isAppending = false;
+    /// Keeps the transfers of all dations on one file apart, so that they can be pre-empted. Null for a
+    /// stream.
+    Lock* fileLock = nullptr;
 
 protected:
     ~Channel() = default;

@@ -82,11 +82,11 @@ void closeDation(DationState& dation, unsigned arguments) {
     dation.closeArguments |= arguments & dispositions;
     if (--dation.opens > 0)
         return;
-    Undo releaseAnyway([&dation] { dation.release(); });
+    Undo releaseAnyway([&dation] { dation.release(Caller::Other); });
     if (dation.has(is::Out) && dation.channel->sink)
         dation.channel->sink->flush(sig::CloseFailedSignal);
     releaseAnyway.dismiss();
-    if (const int error = dation.release())
+    if (const int error = dation.release(Caller::Statement))
         induceHere(sig::CloseFailedSignal, "cannot close `%s`: %s", dation.info.name, strerror(error));
 }
 
@@ -128,13 +128,13 @@ DationState::DationState(const DationInfo& description)
     : info(description), device(static_cast<DationDevice&>(*description.device->device)),
       elementSize(info.element ? packedSize(*info.element) : 1), lock{info.name}, position(info) {}
 
-int DationState::release() {
+int DationState::release(Caller caller) {
     Channel* const released = channel;
     channel = nullptr;
     plainSink = nullptr;
     plainSource = nullptr;
     opens = 0;
-    return released->release((closeArguments ? closeArguments : openArguments) & by::Can);
+    return released->release((closeArguments ? closeArguments : openArguments) & by::Can, caller);
 }
 
 KeptItems::KeptItems(const Item* originals, size_t count) {
@@ -163,7 +163,8 @@ void createDation(const DationInfo& info) {
 
 void DationDevice::finish(int& exitStatus) {
     for (DationState& dation : dations) {
-        if (const int error = dation.channel ? dation.release() : 0) {
+        // No job is left by now, and further ones are done at once, so this does not wait.
+        if (const int error = dation.channel ? dation.release(Caller::Statement) : 0) {
             report("%s: cannot close `%s`: %s", dation.info.site, dation.info.name, strerror(error));
             exitStatus = exitStatus == 0 ? status::Failure : exitStatus;
         }

@@ -25,8 +25,11 @@ struct DationState : Link<DationState> {
             induceHere(failure, "`%s` is only `%s`", info.name, input ? "OUT" : "IN");
     }
 
-    /// Gives the channel up. Returns 0 or an error number.
-    int release();
+    /// Whether a transfer would have to wait before it begins.
+    bool isBusy() const { return lock.owner || (channel && channel->fileLock && channel->fileLock->owner); }
+
+    /// Gives the channel up, as `Channel::release` does.
+    int release(Caller caller);
 
     const DationInfo& info;
     DationDevice& device;

@@ -9,12 +9,12 @@
 namespace pearlrt {
 namespace {
 
-/// Reads a field, without the blanks around it.
+/// Reads a field, without the blanks and tabs around it.
 class Scanner {
 public:
     Scanner(const char* field, size_t length) : next(field), end(field + length) {
         skipBlanks();
-        while (end != next && end[-1] == ' ')
+        while (end != next && (end[-1] == ' ' || end[-1] == '\t'))
             --end;
     }
 
@@ -25,7 +25,7 @@ public:
     void skipBlanks() {
         while (end - next >= 4 && memcmp(next, "    ", 4) == 0)
             next += 4;
-        while (accept(' ')) {
+        while (accept(' ') || accept('\t')) {
         }
     }
 

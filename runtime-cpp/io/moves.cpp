@@ -24,7 +24,7 @@ void Transfer::moveByRule(const Entry& entry) {
         return position.storeIn(entry);
     requireDirection();
     yieldIfUrgent();
-    if (isBehindFile)
+    if (direct && isBehindInput)
         endAtFileEnd(entry);
     if (entry.op == Op::Eof)
         return moveToEnd();
@@ -37,8 +37,16 @@ void Transfer::moveByRule(const Entry& entry) {
     if (!direct && (distance < 0 || losesColumns || (lineDistance < 0 && (text || inRecords))))
         induceHere(sig::PositioningFailedSignal, "`%s` is `FORWARD`, and cannot move backwards",
                    dation.info.name);
-    if (inRecords)
-        return moveInRecords(from, to);
+    if (inRecords) {
+        const bool wasBegun = hasRecord;
+        moveInRecords(from, to);
+        // Only the record that follows an appended one is appended too.
+        const bool goesOn =
+            (entry.op == Op::X || entry.op == Op::Skip) && lineDistance == (wasBegun && !hasRecord);
+        if (direct && channel.isAppending && !goesOn)
+            seek(position.lineStart);
+        return;
+    }
     if (text)
         return moveInText(entry, from, to);
     const Place target = position.checked(to);
@@ -60,7 +68,7 @@ void Transfer::moveByRule(const Entry& entry) {
 
 /// A move on a DIRECT file only seeks, unless it leads on from a field that has found the input at its end.
 void Transfer::endAtFileEnd(const Entry& entry) {
-    isBehindFile = false;
+    isBehindInput = false;
     if ((entry.op == Op::X || entry.op == Op::Skip || entry.op == Op::Page) && distanceOf(entry) > 0)
         missData(entry.op == Op::X ? sig::DationEOFSignal : sig::NoMoreCharactersSignal);
 }
@@ -78,8 +86,7 @@ void Transfer::passColumns(int64_t count) {
     pass(count, [this](int64_t, int64_t size) {
         if (!input)
             channel.sink->repeat(' ', size_t(size));
-        else if (takeFromLine(*channel.source, nullptr, size_t(size)) < size_t(size) &&
-                 !channel.source->ensure(1))
+        else if (takeFromLine(*channel.source, nullptr, size_t(size)) == 0 && isAtEndOfText())
             missData(sig::DationEOFSignal);
     });
 }
@@ -99,7 +106,10 @@ void Transfer::passLines(const Place& from, int64_t count, bool wholePages) {
         } else if (const char ending = skipLine(*channel.source, wholePages).ending; ending == '\f') {
             passed = position.lines - line % position.lines;
         } else if (!ending) {
-            return missData(sig::NoMoreCharactersSignal);
+            // A last line without LF counts like any other.
+            if (!channel.source->isInLine || channel.source->mayStarve)
+                return missData(sig::NoMoreCharactersSignal);
+            channel.source->isInLine = false;
         }
         if ((line += passed) >= total && position.cyclic) {
             line = 0;
@@ -128,9 +138,13 @@ void Transfer::moveToEnd() {
         const Place here = position.place();
         moveInRecords(here, {here.page, here.line + 1, 0});
     }
+    // Without a bound and without pages, nothing depends on how many lines others have added.
+    const bool isEndless = !direct && dation.info.rank < 3 && dation.info.dimensions[0] == 0;
+    if (isEndless && !input && channel.isAppending)
+        return;
     const int64_t size = channel.size();
     Place end = position.placeOf(size / int64_t(elementSize));
-    if (text && position.stream && dation.info.rank < 3 && dation.info.dimensions[0] == 0) {
+    if (text && position.stream && isEndless) {
         end = position.place(); // Nothing depends on the position, so the lines need no counting.
     } else if (text && dation.info.rank > 1) {
         end = position.place();
@@ -147,8 +161,9 @@ void Transfer::moveToEnd() {
     if (endsInRecord)
         end = position.placeOf((position.lineNumberOf(end) + 1) * position.columns);
     const Place target = position.checked(end);
-    if (text && position.indexOf(target) == position.indexOf(end))
-        channel.seek(size);
+    if (text ? position.indexOf(target) == position.indexOf(end)
+             : position.indexOf(target) * elementSize == size)
+        channel.appendAt(size);
     else
         seek(int64_t(position.indexOf(target)));
     if (endsInRecord && text && !input)
@@ -164,7 +179,7 @@ void Transfer::dropRecord() {
 
 void Transfer::writeRecord() {
     size_t size = recordSize;
-    if (direct)
+    if (direct && !channel.isAppending)
         seek(position.lineStart);
     if (text) {
         while (size && record[size - 1] == ' ')

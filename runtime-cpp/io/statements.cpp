@@ -9,6 +9,15 @@
 namespace pearlrt {
 namespace {
 
+/// Waits for a statement of another dation on the same file (8.2).
+void takeTurn(Channel& channel, Hold& turn) {
+    // The statement of a suspended task may never end.
+    const TaskState* const owner = channel.fileLock->owner;
+    if (!owner || (owner->state != State::Suspended && owner->state != State::SuspendedAndBlocked))
+        turn.acquire(*channel.fileLock);
+    channel.beginStatement();
+}
+
 void run(DationState& dation, const Operands& operands, bool input, bool formatted, Site site) {
     current->site = site;
     dation.requireOpen();
@@ -19,9 +28,15 @@ void run(DationState& dation, const Operands& operands, bool input, bool formatt
                    dation.info.name);
     }
 
-    Channel* const shared = dation.channel->isPrivate ? nullptr : dation.channel;
+    Channel* const stream = dation.channel->fileLock ? nullptr : dation.channel;
+    Hold turn;
+    if (!stream)
+        takeTurn(*dation.channel, turn);
     Transfer transfer(dation, hold, operands, input);
-    const auto conclude = [&transfer] { transfer.conclude(); };
+    const auto conclude = [&] {
+        transfer.conclude();
+        turn.release();
+    };
     const auto work = [&] {
         if (formatted) {
             transfer.walkFormatted();
@@ -32,8 +47,8 @@ void run(DationState& dation, const Operands& operands, bool input, bool formatt
         conclude();
     };
     runStatement(hold, transfer.status, work, conclude);
-    if (shared && dation.channel == shared)
-        shared->afterStatement();
+    if (stream && dation.channel == stream)
+        stream->afterStatement();
 }
 
 [[gnu::cold, gnu::noinline]] void runWithCopies(DationState& dation, Operands operands, bool formatted,
@@ -44,7 +59,7 @@ void run(DationState& dation, const Operands& operands, bool input, bool formatt
 }
 
 void runOutput(DationState& dation, const Operands& operands, bool formatted, Site site) {
-    if (PEARL_UNLIKELY(dation.lock.owner))
+    if (PEARL_UNLIKELY(dation.isBusy()))
         return runWithCopies(dation, operands, formatted, site);
     run(dation, operands, false, formatted, site);
 }
@@ -53,7 +68,8 @@ void runOutput(DationState& dation, const Operands& operands, bool formatted, Si
                                     Site site) {
     const Type bytes{Kind::Char, uint32_t(size), size, nullptr};
     const Item item{address, dation.info.element ? dation.info.element : &bytes, 1};
-    run(dation, {&item, 1, nullptr, 0}, input, false, site);
+    const Operands operands{&item, 1, nullptr, 0};
+    input ? run(dation, operands, true, false, site) : runOutput(dation, operands, false, site);
 }
 
 /// Advances the position past a value, if the dation is free and that needs no check.

@@ -65,7 +65,7 @@ inline SkippedLine skipLine(Source& source, bool orFormFeed) {
                 line.ending = byte;
                 return line;
             }
-            line.onlyBlanks = line.onlyBlanks && (byte == ' ' || byte == '\r');
+            line.onlyBlanks = line.onlyBlanks && (byte == ' ' || byte == '\t' || byte == '\r');
         }
         source.cursor = source.end;
     }

@@ -8,10 +8,11 @@ namespace pearlrt {
 
 Transfer::Transfer(DationState& state, Hold& held, const Operands& statement, bool isInput)
     : ListWalker(statement, isInput), dation(state), position(state.position), channel(*state.channel),
-      hold(held), elementSize(state.elementSize), direct(state.has(is::Direct)),
-      text(!direct && state.has(is::Alphic)), inRecords(state.has(is::Tfu)),
+      hold(held), elementSize(state.elementSize), direct(state.has(is::Direct)), text(isLineText(state.info)),
+      inRecords(state.has(is::Tfu)),
       plainText(text && !input && !inRecords && state.has(is::Out) ? channel.sink : nullptr),
-      plainInput(text && input && !inRecords && state.has(is::In) ? channel.source : nullptr) {
+      plainInput(text && input && !inRecords && state.has(is::In) ? channel.source : nullptr),
+      firstIndex(position.index) {
     if (input && channel.source)
         channel.source->ended = false;
     if (inRecords)
@@ -34,6 +35,12 @@ void Transfer::conclude() {
 void Transfer::missData(SignalNumber number) const {
     if (!channel.source->mayStarve)
         induceHere(number, "`%s` has no more input", dation.info.name);
+}
+
+/// Whether a field or `X` finds the input at its end. In a last line without LF that the statement has begun
+/// to read, it finds the end of that line instead, as it would with an LF.
+bool Transfer::isAtEndOfText() const {
+    return !channel.source->ensure(1) && !(channel.source->isInLine && position.index != firstIndex);
 }
 
 void Transfer::seek(int64_t index) {
@@ -102,6 +109,7 @@ size_t Transfer::readField(char* field, int64_t width) {
             return;
         if (text && !inRecords) {
             length += takeFromLine(*channel.source, field + done, size_t(size));
+            isBehindInput = length == 0 && isAtEndOfText();
             return;
         }
         size_t found = size_t(size);
@@ -109,9 +117,11 @@ size_t Transfer::readField(char* field, int64_t width) {
             memcpy(field + done, recordCursor(), found);
         else if ((found = readBytes(field + done, found)) < size_t(size))
             seek(position.index + size);
-        isBehindFile = done == 0 && found == 0;
+        isBehindInput = done == 0 && found == 0;
         const char* const lineEnd = static_cast<const char*>(memchr(field + done, '\n', found));
         length += lineEnd ? size_t(lineEnd - (field + done)) : found;
+        if (lineEnd && length != 0 && field[length - 1] == '\r')
+            --length;
     });
     return length;
 }
@@ -150,7 +160,10 @@ void Transfer::fieldInParts(const Format& format, const Value& value) {
     }
     char* const memory = dation.fieldMemory.room(size_t(format.width));
     if (input) {
-        scan(format, memory, readField(memory, format.width), value);
+        const size_t length = readField(memory, format.width);
+        if (isBehindInput && format.op != Op::A)
+            missData(sig::NoMoreCharactersSignal);
+        scan(format, memory, length, value);
     } else {
         spell(format, value, memory);
         writeElements(memory, format.width);

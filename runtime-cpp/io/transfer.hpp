@@ -50,6 +50,7 @@ private:
 
     void requireDirection() const;
     void yieldIfUrgent();
+    bool isAtEndOfText() const;
     void missData(SignalNumber number) const;
 
     DationState& dation;
@@ -63,11 +64,13 @@ private:
 
     /// The source, if this is a GET whose fields can be read right in its window.
     Source* const plainInput;
+    /// The position at which the statement began.
+    const int64_t firstIndex;
     /// Whether the record of the current line has received data, or has been fetched.
     bool hasRecord = false;
     bool concluded = false;
-    /// Whether the last entry was a field that began behind the end of a DIRECT file.
-    bool isBehindFile = false;
+    /// Whether the last field began behind the end of the input. On a DIRECT file the next move clears it.
+    bool isBehindInput = false;
     char* record = nullptr;
     /// The bytes of a fetched record that the input has supplied.
     size_t recordSize = 0;
@@ -81,7 +84,7 @@ inline void Transfer::requireDirection() const {
 }
 
 inline void Transfer::yieldIfUrgent() {
-    if (channel.isPrivate)
+    if (channel.fileLock)
         poll(current->site);
 }
 

@@ -2,6 +2,7 @@
 
 #include "device.hpp"
 #include "explorer.hpp"
+#include "file_queue.hpp"
 #include "trace.hpp"
 
 #include <errno.h>
@@ -142,6 +143,7 @@ void serveRealClock() {
     alarmIsFree = false;
     Timer::fireDue(time);
     Watch::serveReady();
+    JobQueue::collect();
     alarmIsFree = true;
     if (alarmDue <= time)
         alarmDue = never;
@@ -160,8 +162,8 @@ bool anyTaskRemains() {
 }
 
 bool canAnythingHappen() {
-    return anyTaskRemains() &&
-           (Timer::anyEssential() || Watch::any(Urgency::Internal) || InterruptSource::anyAwaited());
+    return anyTaskRemains() && (Timer::anyEssential() || Watch::any(Urgency::Internal) ||
+                                InterruptSource::anyAwaited() || JobQueue::anyAtWork());
 }
 
 } // namespace
@@ -202,6 +204,7 @@ void serveEvents() {
         return serveRealClock();
     Timer::fireDue(currentTime());
     Watch::serveReady();
+    JobQueue::collect();
     checkVirtualTimeMoves();
     noteBusy(tick);
 }
@@ -215,7 +218,7 @@ void passTime() {
         endNormally();
     }
     const Time due = Timer::nextDue();
-    if (isVirtualTime() && due != never && !Watch::any(Urgency::External)) {
+    if (isVirtualTime() && due != never && !Watch::any(Urgency::External) && !JobQueue::anyAtWork()) {
         jumpTo(due);
         return Timer::fireDue(due);
     }
@@ -248,13 +251,16 @@ void fail(int exitStatus, const char* format, ...) {
     endProgram(exitStatus);
 }
 
+bool isToldToEnd() {
+    takeProcessSignals();
+    return fatalSignal != 0;
+}
+
 bool awaitLastOutput(int descriptor, bool patient) {
     const int64_t deadline = platform::monotonicTime() + second;
-    while ((patient && !fatalSignal) || platform::monotonicTime() < deadline) {
-        pollfd room{descriptor, POLLOUT, 0};
-        if (::poll(&room, 1, 100) > 0)
+    while ((patient && !isToldToEnd()) || platform::monotonicTime() < deadline) {
+        if (platform::awaitRoom(descriptor, 100 * millisecond))
             return true;
-        takeProcessSignals();
     }
     return false;
 }

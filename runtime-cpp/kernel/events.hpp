@@ -38,6 +38,9 @@ void passTime();
 /// Reports on stderr and ends the program.
 [[noreturn, gnu::format(printf, 2, 3)]] void fail(int exitStatus, const char* format, ...);
 
+/// Whether a process signal has come that ends the program. For waits that hold up the program at its end.
+bool isToldToEnd();
+
 /// Holds up the program until a descriptor has room. Gives up after a second unless it is `patient`
 /// and no process signal tells it to end.
 bool awaitLastOutput(int descriptor, bool patient);

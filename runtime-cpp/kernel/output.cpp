@@ -1,17 +1,11 @@
 #include "output.hpp"
 
 #include "events.hpp"
+#include "outlet.hpp"
 #include "signals.hpp"
-#include "waiting.hpp"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace pearlrt {
 
@@ -20,49 +14,36 @@ bool detail::logsStatements;
 
 namespace {
 
-constexpr size_t bufferBytes = 64 << 10;
-
-/// Beyond this, output that cannot make its task wait holds up the program rather than be lost.
-constexpr size_t largestBacklog = 16 << 20;
-
 List<Sink> sinks;
 Outlet* logTarget;
+bool hasLostOutput;
 
-/// The shell shares the flags of a standard descriptor, so O_NONBLOCK needs a description of our own.
-int privateDescriptor(int standard) {
-    struct stat status;
-    // Opening the master side of a pseudo-terminal again would make a new one.
-    if (fstat(standard, &status) != 0 ||
-        !(S_ISFIFO(status.st_mode) || (isatty(standard) && !ptsname(standard))))
-        return standard;
-    Text path;
-    path.add("/proc/self/fd/%d", standard);
-    const int own = ::open(path.data(), O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    return own >= 0 ? own : standard;
+[[noreturn]] void endWithoutReader() {
+    fail(status::Failure, "the program ends, since nothing reads its standard output any more");
 }
 
-Outlet* makeStandard(int descriptor, const char* name) {
-    Outlet* outlet = new Outlet(name);
-    outlet->attach(privateDescriptor(descriptor));
-    return outlet;
-}
-
-/// Adds to a standard stream, which shows it at once if a PUT would be shown at once.
+/// Adds text that comes from no statement, and shows it at once if a PUT would be shown at once.
 void show(Outlet& outlet, const char* data, size_t size) {
-    const bool isError = &outlet == &standardError();
-    if (isError)
-        Sink::drainAll();
     outlet.append(data, size);
     outlet.commit();
-    if (isError || outlet.isWatched())
+    if (outlet.isWatched())
         outlet.drain();
+    // No handler can take the failure of such text, but one may have taken that of a PUT.
+    if (outlet.hasLostReader && !outlet.hasInducedLoss && &outlet == &standardOutput()) {
+        outlet.hasInducedLoss = true;
+        endWithoutReader();
+    }
 }
 
+/// A line of the log or a message is read while the program runs, and after it has crashed.
 void showLine(Outlet& outlet, const Text& text) {
     char line[sizeof text + 1];
     memcpy(line, text.data(), text.size());
     line[text.size()] = '\n';
+    if (&outlet == &standardError())
+        Sink::drainAll();
     show(outlet, line, text.size() + 1);
+    outlet.drain();
 }
 
 } // namespace
@@ -122,161 +103,46 @@ void Sink::checkError(int failure) {
     }
 }
 
-void Sink::drainAll() {
-    Sink& last = standardError();
+void Sink::drainAllBut(const Sink& spared) {
     for (Sink& sink : sinks)
-        if (&sink != &last)
+        if (&sink != &spared)
             sink.drain();
-    last.drain();
+}
+
+void Sink::drainAll() {
+    drainAllBut(standardError());
+    standardError().drain();
 }
 
 bool Sink::finishAll() {
+    JobQueue::finishAll();
     Sink& last = standardError();
-    bool complete = true;
     for (Sink& sink : sinks) {
-        if (&sink == &last)
+        if (&sink == &last && &sink != &standardOutput())
             continue;
         sink.finish();
         if (const int cause = sink.error) {
             sink.error = 0;
-            complete = false;
-            report("output to `%s` is lost: %s", sink.name,
-                   cause == EAGAIN ? "nothing reads it" : strerror(cause));
+            reportLostOutput(sink.name, cause);
         }
     }
     last.finish();
-    return complete;
+    return !hasLostOutput;
 }
 
-Outlet::~Outlet() {
-    unwatch();
-    free(buffer);
+void reportLostOutput(const char* name, int error) {
+    hasLostOutput = true;
+    report("output to `%s` is lost: %s", name, error == EAGAIN ? "nothing reads it" : strerror(error));
 }
 
-void Outlet::attach(int fileDescriptor) {
-    unwatch();
-    descriptor = fileDescriptor;
-    if (!buffer)
-        buffer = resize(buffer, capacity = bufferBytes);
-    cursor = buffer;
-    end = buffer + capacity;
-    sent = committed = 0;
-    struct stat status;
-    if (fstat(descriptor, &status) != 0)
-        return;
-    socket = S_ISSOCK(status.st_mode);
-    watched = socket || S_ISFIFO(status.st_mode) || isatty(descriptor);
-    mayBlock = watched && !(fcntl(descriptor, F_GETFL) & O_NONBLOCK);
-}
-
-long Outlet::writeSome(const char* data, size_t size) {
-    if (socket)
-        return ::send(descriptor, data, size, MSG_DONTWAIT | MSG_NOSIGNAL);
-    if (!mayBlock)
-        return ::write(descriptor, data, size);
-    pollfd room{descriptor, POLLOUT, 0};
-    if (::poll(&room, 1, 0) <= 0) {
-        errno = EAGAIN;
-        return -1;
-    }
-    return ::write(descriptor, data, size < PIPE_BUF ? size : PIPE_BUF);
-}
-
-void Outlet::drain() {
-    if (isEmpty())
-        return;
-    while (buffer + sent < cursor) {
-        const long written = writeSome(buffer + sent, size_t(cursor - buffer) - sent);
-        if (written > 0) {
-            sent += size_t(written);
-        } else if (written == 0 || errno == EAGAIN || errno == EINTR) {
-            if (!Watch::isListed())
-                watch(descriptor, POLLOUT, Urgency::Background);
-            return;
-        } else {
-            error = errno;
-            break;
-        }
-    }
-    unwatch();
-    sent = committed = 0;
-    cursor = buffer;
-    // After a failure the window stays shut, so that the next writer learns of it.
-    end = error ? buffer : buffer + capacity;
-}
-
-void Outlet::awaitEmpty() {
-    ++waiters;
-    // Each statement on a descriptor that can be full flushes, so what is unsent belongs to the
-    // waiters. TERMINATE drops the rest of a statement (7.8).
-    Undo dropRest([this] {
-        if (--waiters == 0) {
-            cursor = buffer + (sent > committed ? sent : committed);
-            unwatch();
-            drain();
-        }
-    });
-    for (; !isEmpty(); drain())
-        awaitDescriptor(descriptor, POLLOUT, urgency, "room in", name);
-    dropRest.dismiss();
-    --waiters;
-}
-
-void Outlet::flush(int failure) {
-    if (this == &standardError())
-        drainAll();
-    drain();
-    if (!isEmpty())
-        awaitEmpty();
-    end = buffer + capacity;
-    checkError(failure);
-}
-
-void Outlet::makeRoom() { flush(sig::WritingFailedSignal); }
-
-void Outlet::finish() {
-    for (drain(); !isEmpty(); drain()) {
-        if (urgency != Urgency::External || !awaitLastOutput(descriptor, waiters == 0)) {
-            error = EAGAIN;
-            return attach(descriptor);
-        }
-    }
-}
-
-void Outlet::append(const char* data, size_t size) {
-    if (size > size_t(buffer + capacity - cursor))
-        drain();
-    if (size_t(cursor - buffer) > largestBacklog)
-        finish();
-    const size_t used = size_t(cursor - buffer);
-    if (used + size > capacity)
-        buffer = resize(buffer, capacity = 2 * (used + size));
-    memcpy(buffer + used, data, size);
-    cursor = buffer + used + size;
-    end = error ? cursor : buffer + capacity;
-}
-
-Outlet& standardOutput() {
-    static Outlet* outlet = makeStandard(STDOUT_FILENO, "stdout");
-    return *outlet;
-}
-
-Outlet& standardError() {
-    static Outlet* outlet = makeStandard(STDERR_FILENO, "stderr");
-    return *outlet;
+void endIfNobodyReads(SignalNumber signal) {
+    if (standardOutput().hasLostReader &&
+        (signal == sig::WritingFailedSignal || signal == sig::CloseFailedSignal))
+        endWithoutReader();
 }
 
 void captureStdout() {
-    cookie_io_functions_t functions = {};
-    functions.write = [](void*, const char* data, size_t size) {
-        show(standardOutput(), data, size);
-        return ssize_t(size);
-    };
-    fflush(stdout);
-    if (FILE* const stream = fopencookie(nullptr, "w", functions)) {
-        setvbuf(stream, nullptr, _IONBF, 0);
-        stdout = stream;
-    }
+    platform::captureStdout([](const char* data, size_t size) { show(standardOutput(), data, size); });
 }
 
 void report(const char* format, ...) {
@@ -306,8 +172,6 @@ void log(Level level, const char* format, ...) {
     text.addList(format, arguments);
     va_end(arguments);
     showLine(*logTarget, text);
-    // A log is read while the program runs, and after it has crashed.
-    logTarget->drain();
 }
 
 void detail::logStatement(Site site) { log(Level::Line, "%s: task %s", site, current->info.name); }

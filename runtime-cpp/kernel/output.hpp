@@ -3,10 +3,13 @@
 
 #include "clock.hpp"
 
+#include <pearl/signals.hpp>
 #include <stdarg.h>
 #include <string.h>
 
 namespace pearlrt {
+
+class Outlet;
 
 /// `realloc` that ends the program if memory has run out.
 void* resizeBytes(void* memory, size_t bytes);
@@ -48,12 +51,15 @@ public:
     /// Hands everything to the system. May wait; induces `failure` if output was lost.
     virtual void flush(int failure) = 0;
 
-    /// Hands over what the system takes at once, and keeps a failure for later.
+    /// Hands over what it can without waiting, and keeps a failure for later.
     virtual void drain() = 0;
+
+    /// Blocks the executing task while too much output waits for the system.
+    virtual void awaitBacklog() {}
 
     static void drainAll();
 
-    /// Writes the rest at the end of the program. Reports lost output, and returns false then.
+    /// Writes the rest at the end of the program. Returns false if any output has been lost.
     static bool finishAll();
 
     char* cursor = nullptr;
@@ -63,6 +69,8 @@ public:
 
 protected:
     ~Sink() { unlist(); }
+
+    static void drainAllBut(const Sink& spared);
 
     /// Opens a window of at least one byte. May wait or induce a signal.
     virtual void makeRoom() = 0;
@@ -80,52 +88,11 @@ private:
     void writeInParts(const char* data, size_t size);
 };
 
-/// Output to a descriptor that cannot seek, or need not. It never blocks the thread.
-class Outlet final : public Sink, Watch {
-public:
-    explicit Outlet(const char* description) : Sink(description) {}
-    ~Outlet();
+/// Reports output that is lost although no statement has failed. The exit status will show it.
+void reportLostOutput(const char* name, int error);
 
-    /// Writes to `fileDescriptor` from now on; -1 drops what is left. The caller closes descriptors.
-    void attach(int fileDescriptor);
-
-    void flush(int failure) override;
-    void drain() override;
-
-    /// Adds text without waiting, by growing the buffer. For use outside I/O statements.
-    void append(const char* data, size_t size);
-
-    /// Keeps all that is in the buffer now, even if a task that waits to flush it is terminated.
-    void commit() { committed = size_t(cursor - buffer); }
-
-    /// Whether it is a terminal, pipe or socket, whose reader should see each statement at once.
-    bool isWatched() const { return watched; }
-
-    Urgency urgency = Urgency::External;
-
-private:
-    void makeRoom() override;
-    void finish() override;
-    void ready() override { drain(); }
-    void awaitEmpty();
-    bool isEmpty() const { return cursor == buffer; }
-    long writeSome(const char* data, size_t size);
-
-    int descriptor = -1;
-    bool watched = false;
-    bool socket = false;
-    /// Whether a write could block, so that it must be small and follow a poll.
-    bool mayBlock = false;
-    char* buffer = nullptr;
-    size_t capacity = 0;
-    size_t sent = 0;
-    size_t committed = 0;
-    /// The tasks that are in `flush`.
-    size_t waiters = 0;
-};
-
-Outlet& standardOutput();
-Outlet& standardError();
+/// Ends the program if `signal`, which no handler has taken, comes from a standard output without a reader.
+void endIfNobodyReads(SignalNumber signal);
 
 /// Sends C's `stdout` through `standardOutput`, so that `printf` keeps its order with PUT.
 void captureStdout();

@@ -55,8 +55,8 @@ TaskState& mostUrgent() {
 
 void setStackLimit() {
     detail::stackLimit = current->fiber.limit();
-    if (detail::attention)
-        detail::stackLimit = INTPTR_MAX;
+    if (PEARL_UNLIKELY(detail::attention || current->overfilled))
+        callAttention();
 }
 
 [[gnu::always_inline]] inline void handOver(TaskState& next) {
@@ -73,6 +73,13 @@ void setStackLimit() {
 
 void switchTo(TaskState& next) { PEARL_UNLIKELY(trace::isOn) ? handOverTraced(next) : handOver(next); }
 
+void awaitOverfilledSink() {
+    if (Sink* const sink = current->overfilled) {
+        current->overfilled = nullptr;
+        sink->awaitBacklog();
+    }
+}
+
 void runBody() {
     try {
         current->info.body();
@@ -84,7 +91,9 @@ void runBody() {
         report("%s", text.data());
         if (trace::isOn)
             trace::note(*current, "signal", signal.site, "does not handle a signal");
+        endIfNobodyReads(signal.number);
     }
+    awaitOverfilledSink();
     endTask(*current);
 }
 
@@ -106,6 +115,33 @@ void clearAway(TaskState& task) {
 const char* nameOf(State state) {
     const char* const names[] = {"dormant", "ready", "blocked", "suspended", "suspended and blocked"};
     return names[int(state)];
+}
+
+int priorityWithLoans(const TaskState& task) {
+    int priority = task.ownPriority;
+    for (const Cleanup* work = task.cleanup; work; work = work->outer)
+        if (const TaskState* const waiter = work->firstWaiter(); waiter && waiter->priority < priority)
+            priority = waiter->priority;
+    return priority;
+}
+
+/// Moves a task behind those that have this priority, in whichever queue it is.
+void reorder(TaskState& task, int priority) {
+    if (priority == task.priority)
+        return;
+    if (task.state == State::Ready) {
+        leaveReadyQueue(task);
+        task.priority = priority;
+        joinReadyQueue(task);
+        return;
+    }
+    task.priority = priority;
+    if (TaskQueue* const queue = task.queue) {
+        dequeue(task);
+        enqueue(*queue, task);
+        if (TaskState* const holder = task.wait->lockHolder())
+            updateLentPriority(*holder);
+    }
 }
 
 [[gnu::always_inline]] inline void changeState(TaskState& task, State state) {
@@ -136,6 +172,14 @@ Cleanup::~Cleanup() { task.cleanup = outer; }
 
 bool isInTask() { return current != &scheduler; }
 bool anyTaskReady() { return &mostUrgent() != &scheduler; }
+
+bool anyOtherTaskReady() {
+    int queues = 0;
+    for (const uint64_t word : readyPriorities)
+        queues += __builtin_popcountll(word);
+    return current->state == State::Ready ? queues > 1 || current->next != current : queues > 0;
+}
+
 bool anySignalUnhandled() { return signalUnhandled; }
 const TaskTable& allTasks() { return table; }
 
@@ -184,23 +228,30 @@ void setState(TaskState& task, State state) {
 }
 
 void setPriority(TaskState& task, int priority) {
-    if (priority == task.priority)
+    if (priority == task.ownPriority)
         return;
-    if (task.state == State::Ready) {
-        leaveReadyQueue(task);
-        task.priority = priority;
-        joinReadyQueue(task);
-        return;
-    }
-    task.priority = priority;
-    if (TaskQueue* const queue = task.queue) {
-        dequeue(task);
-        enqueue(*queue, task);
+    task.ownPriority = priority;
+    reorder(task, priorityWithLoans(task));
+}
+
+void updateLentPriority(TaskState& task) {
+    const int priority = priorityWithLoans(task);
+    const bool losesLoan = priority > task.priority;
+    reorder(task, priority);
+    // It has only been standing in, so it keeps the front of its own queue like any pre-empted task.
+    if (losesLoan && task.state == State::Ready)
+        task.queue->first = &task;
+}
+
+void makeTaskAwait(Sink& sink) {
+    if (isInTask()) {
+        current->overfilled = &sink;
+        callAttention();
     }
 }
 
 void startTask(TaskState& task, int priority) {
-    task.priority = priority;
+    task.priority = task.ownPriority = priority;
     task.site = task.info.site;
     task.fiber.prepare(runBody);
     setState(task, State::Ready);
@@ -267,7 +318,7 @@ void chargeSlice(Duration used) {
 }
 
 void describeTask(Text& text, const TaskState& task) {
-    text.add("%s: task %s (priority %d) ", task.site, task.info.name, task.priority);
+    text.add("%s: task %s (priority %d) ", task.site, task.info.name, task.ownPriority);
     if (task.state == State::Blocked || task.state == State::SuspendedAndBlocked) {
         text.add("%s", task.state == State::Blocked ? "waits for " : "is suspended, and waits for ");
         task.wait->describe(text);
@@ -290,6 +341,7 @@ void detail::attend(Site site) {
     if (isInTask()) {
         current->site = site;
         serveEvents();
+        awaitOverfilledSink();
         setStackLimit();
         dispatch();
     }

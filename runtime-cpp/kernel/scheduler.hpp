@@ -65,6 +65,9 @@ public:
     /// One of the SEMAs or BOLTs that it is for; null behind the last.
     virtual const void* awaitedObject(size_t /*index*/) const { return nullptr; }
 
+    /// The task that holds the `Lock` that it is for, if it is for one.
+    virtual TaskState* lockHolder() const { return nullptr; }
+
 protected:
     ~Wait() = default;
 };
@@ -75,6 +78,9 @@ public:
     Cleanup();
     Cleanup(const Cleanup&) = delete;
     virtual void abandon() = 0;
+
+    /// The most urgent task that waits until this work is done, or null.
+    virtual const TaskState* firstWaiter() const { return nullptr; }
 
     TaskState& task;
     Cleanup* const outer;
@@ -92,7 +98,10 @@ struct TaskState {
     State state = State::Dormant;
     /// Tells one stretch of readiness from the next. Counted only after `watchStates`.
     uint64_t stateChanges = 0;
+    /// What it is scheduled by: its own priority, or a more urgent one that a waiter has lent it.
     int priority = 255;
+    /// What the program has given it, and sees as PRIO.
+    int ownPriority = 255;
     int declaredPriority = 255;
 
     /// The links of `queue`, which is circular: a ready queue, or one of waiters.
@@ -105,6 +114,8 @@ struct TaskState {
     Site site;
     Wait* wait = nullptr;
     Cleanup* cleanup = nullptr;
+    /// A sink whose backlog it has filled at a place where it could not wait.
+    Sink* overfilled = nullptr;
 
     /// The used part of its time slice; negative until the first tick after a wait.
     Duration sliceUsed = -1;
@@ -121,6 +132,7 @@ extern TaskState* current;
 
 bool isInTask();
 bool anyTaskReady();
+bool anyOtherTaskReady();
 
 /// All tasks, in the order of their declaration.
 struct TaskTable {
@@ -153,6 +165,13 @@ inline bool precedes(const TaskState& one, const TaskState& other) {
 /// The one place where the state of a task changes. Does not switch tasks.
 void setState(TaskState& task, State state);
 void setPriority(TaskState& task, int priority);
+
+/// Gives a task the priority of the most urgent one that waits for it, if that is above its own (7.8). Call
+/// it whenever those waiters have changed. Does not switch tasks.
+void updateLentPriority(TaskState& task);
+
+/// Makes the executing task wait for the backlog of `sink`, at its next poll or at its end.
+void makeTaskAwait(Sink& sink);
 
 /// Makes a dormant task ready to run its body.
 void startTask(TaskState& task, int priority);

@@ -108,7 +108,7 @@ void Schedule::begin(Time time) {
 void Schedule::fire(Time time) {
     if (purpose != Start) {
         if (task.state != State::Dormant)
-            continueNow(task, priorityIn(plan, purpose == Resume ? task.priority : task.declaredPriority));
+            continueNow(task, priorityIn(plan, purpose == Resume ? task.ownPriority : task.declaredPriority));
         return;
     }
     if (PEARL_UNLIKELY(trace::isOn))
@@ -147,7 +147,7 @@ void Schedule::describe(Text& text) const {
 }
 
 Task& currentTask() { return *current->info.task; }
-int16_t priorityOf(const Task& task) { return int16_t(task.state->priority); }
+int16_t priorityOf(const Task& task) { return int16_t(task.state->ownPriority); }
 
 void activate(Task& task, Site site) { activate(task, Plan(), site); }
 
@@ -175,7 +175,7 @@ void continueTask(Task& handle, const Plan& plan, Site site) {
     } else {
         requireActive(task, site);
         task.continuation.clear();
-        continueNow(task, priorityIn(plan, task.priority));
+        continueNow(task, priorityIn(plan, task.ownPriority));
     }
     finishStatement(site);
 }

@@ -1,6 +1,7 @@
 #include "trace.hpp"
 
 #include "events.hpp"
+#include "outlet.hpp"
 
 #include <errno.h>
 #include <fcntl.h>

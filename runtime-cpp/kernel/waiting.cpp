@@ -7,14 +7,21 @@ struct LockRequest final : Wait {
     explicit LockRequest(Lock& wanted) : lock(wanted) {}
 
     bool join(TaskState& task) override {
-        if (lock.owner)
-            enqueue(lock.queue, task);
-        else
+        if (!lock.owner) {
             lock.owner = &task;
-        return lock.owner == &task;
+            return true;
+        }
+        enqueue(lock.queue, task);
+        updateLentPriority(*lock.owner);
+        return false;
     }
 
-    void leave(TaskState& task) override { dequeue(task); }
+    void leave(TaskState& task) override {
+        dequeue(task);
+        updateLentPriority(*lock.owner);
+    }
+
+    TaskState* lockHolder() const override { return lock.owner; }
 
     void describe(Text& text) const override {
         text.add("dation `%s`", lock.name);
@@ -81,8 +88,17 @@ struct QueueWait final : DeviceWait {
 } // namespace
 
 void Hold::awaitTurn() {
-    LockRequest wanted(lock);
+    LockRequest wanted(*lock);
     block(wanted, task.site);
+}
+
+void Hold::handOver() {
+    // No waiter that stays behind is more urgent than this one, so it needs no loan.
+    TaskState& next = *lock->queue.first;
+    dequeue(next);
+    lock->owner = &next;
+    wake(next);
+    updateLentPriority(task);
 }
 
 void awaitDescriptor(int descriptor, short events, Urgency urgency, const char* what, const char* name) {

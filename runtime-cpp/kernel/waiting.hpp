@@ -5,7 +5,7 @@
 
 namespace pearlrt {
 
-/// Mutual exclusion between tasks, handed over in queue order.
+/// Mutual exclusion between tasks, handed over in queue order. The waiters lend their priority to the owner.
 struct Lock {
     const char* name;
     TaskState* owner = nullptr;
@@ -15,36 +15,42 @@ struct Lock {
 /// Holds a lock for the executing task, until `release`, the end of the scope or TERMINATE.
 class Hold final : public Cleanup {
 public:
-    explicit Hold(Lock& wanted) : lock(wanted) { acquire(); }
+    Hold() = default;
+    explicit Hold(Lock& wanted) { acquire(wanted); }
     ~Hold() { abandon(); }
 
-    void acquire() {
-        if (PEARL_UNLIKELY(lock.owner))
+    void acquire(Lock& wanted) {
+        lock = &wanted;
+        if (PEARL_UNLIKELY(wanted.owner))
             return awaitTurn();
-        lock.owner = &task;
+        wanted.owner = &task;
     }
 
     /// Lets the next owner run first, if it is more urgent.
     void release() {
+        const bool isAwaited = firstWaiter();
         abandon();
-        if (lock.owner)
+        if (isAwaited)
             dispatch();
     }
 
     void abandon() override {
-        if (lock.owner != &task)
-            return;
-        lock.owner = lock.queue.first;
-        if (lock.owner) {
-            dequeue(*lock.owner);
-            wake(*lock.owner);
-        }
+        if (PEARL_UNLIKELY(firstWaiter()))
+            handOver();
+        else if (isHeld())
+            lock->owner = nullptr;
+        lock = nullptr;
     }
 
-private:
-    void awaitTurn();
+    const TaskState* firstWaiter() const override { return isHeld() ? lock->queue.first : nullptr; }
 
-    Lock& lock;
+    /// The lock that it holds or waits for, or null.
+    Lock* lock = nullptr;
+
+private:
+    bool isHeld() const { return lock && lock->owner == &task; }
+    void awaitTurn();
+    void handOver();
 };
 
 /// Runs `action` if the scope is left without `dismiss`: by a signal, or by TERMINATE.

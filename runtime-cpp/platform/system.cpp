@@ -175,19 +175,4 @@ void reserveStandardDescriptors() {
             open("/dev/null", descriptor == 0 ? O_WRONLY : O_RDONLY);
 }
 
-int startThread(void* (*body)(void*), void* argument) {
-    sigset_t all, usual;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &usual);
-    pthread_t thread;
-    const int error = pthread_create(&thread, nullptr, body, argument);
-    pthread_sigmask(SIG_SETMASK, &usual, nullptr);
-    if (error != 0)
-        return error;
-    // In a real-time class a computing task would never let a thread of the same priority run.
-    if (sched_param own; sched_getparam(0, &own) == 0 && own.sched_priority > 0)
-        pthread_setschedprio(thread, own.sched_priority + 1);
-    return pthread_detach(thread);
-}
-
 } // namespace pearlrt::platform

@@ -55,7 +55,4 @@ int lockMemory();
 /// Gives the descriptors 0 to 2 a stand-in that fails if they are closed, so that no file takes them.
 void reserveStandardDescriptors();
 
-/// Starts a thread that receives no process signals. Returns 0 or an error number.
-int startThread(void* (*body)(void*), void* argument);
-
 } // namespace pearlrt::platform

@@ -44,7 +44,7 @@ void setDeclaredPriority(TaskState& task) {
     if (priority < 1 || priority > 255)
         fail(status::SetUpFailed, "%s: the priority of task %s is %lld, which is outside 1..255",
              task.info.site, task.info.name, (long long)priority);
-    task.priority = task.declaredPriority = int(priority);
+    task.priority = task.ownPriority = task.declaredPriority = int(priority);
 }
 
 /// A reference may be copied from one that is itself still to be copied. Each round settles one more link

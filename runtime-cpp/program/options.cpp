@@ -2,7 +2,7 @@
 
 #include "../io/formats.hpp"
 #include "../kernel/events.hpp"
-#include "../kernel/scheduler.hpp"
+#include "../kernel/outlet.hpp"
 
 #include <ctype.h>
 #include <errno.h>

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace {
@@ -72,6 +73,74 @@ Scenario server("server", [](Program& program) {
         open(in);
         echo(in, in);
         close(in);
+    });
+});
+
+/// Sends more than the client takes at once, and closes. The variable AT_ONCE makes the program end there.
+Scenario download("download", [](Program& program) {
+    Element* const device = program.element("net", makeTcpIpServer, {number(atoi(getenv("PORT")))});
+    program.dation(out, "link", device, textIn | textOut);
+    program.dation(in, "in", program.element("stdin", makeStdIn), textIn);
+    addBeat(program);
+    program.mainTask("main", 10, [] {
+        open(out);
+        for (int line = 0; line < 30000; ++line)
+            putLine(out, "12345678");
+        close(out);
+        fputs("closed\n", stderr);
+        open(in);
+        if (!getenv("AT_ONCE"))
+            getLine(in);
+    });
+});
+
+/// Writes for ever, in the way that the variable WRITER names.
+Scenario ticker("ticker", [](Program& program) {
+    program.dation(out, "out", program.element("stdout", makeStdOut), textOut);
+    program.task(worker, "worker", 5, false, [] {
+        const std::string writer = getenv("WRITER");
+        if (writer == "put")
+            putLine(out, "tick");
+        else if (writer == "printf")
+            puts("tick");
+        else if (signalOf([] { putLine(out, "tick"); }) == sig::WritingFailedSignal && ++count == 3)
+            prevent(worker, here);
+    });
+    addBeat(program);
+    program.mainTask("main", 10, [] {
+        open(out);
+        activate(worker, Plan().all(millisecond), here);
+    });
+});
+
+Scenario pipesInFolder("pipes in a folder", [](Program& program) {
+    if (mkfifo("from", 0600) != 0 || mkfifo("to", 0600) != 0)
+        abort();
+    Element* const folder = program.element("folder", makeDisc, {text("."), number(2)});
+    program.dation(in, "in", folder, textIn);
+    program.dation(out, "out", folder, textOut);
+    addBeat(program);
+    program.mainTask("main", 10, [] {
+        open(in, by::Idf, "from", 4, nullptr, here);
+        open(out, by::Idf, "to", 2, nullptr, here);
+        echo(in, out);
+    });
+});
+
+/// Appends lines that are built by two statements, with a wait between them at times.
+Scenario appender("appender", [](Program& program) {
+    program.dation(out, "out", program.element("folder", makeDisc, {text(getenv("FOLDER")), number(1)}),
+                   textOut);
+    program.mainTask("main", 10, [] {
+        open(out, by::Idf, "log", 3, nullptr, here);
+        const Item item{"begun, ", &charType<7>, 1};
+        const Entry list[] = {{Op::Eof, 0, {}}, A};
+        for (int line = 0; line < 100000; ++line) {
+            put(out, &item, 1, list, 2, here);
+            if (line < 200 || line % 10000 == 0)
+                pause(100);
+            putLine(out, "ended");
+        }
     });
 });
 

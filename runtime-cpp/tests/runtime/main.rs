@@ -3,7 +3,9 @@
 //! `CXX` and `CXXFLAGS` choose the compiler and add flags, such as sanitizers. `RUNNER` names a
 //! command that starts the programs, such as an emulator.
 
+mod files;
 mod model;
+mod streams;
 mod support;
 
 use std::fs::{self, File};

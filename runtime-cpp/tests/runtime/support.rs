@@ -89,6 +89,13 @@ pub fn inline_functions(headers: &[&str]) -> BTreeSet<String> {
     defined_functions("inline.o").into_iter().map(|(_, name)| name).collect()
 }
 
+/// Waits for the next line on stderr.
+pub fn expect_line(child: &mut Child, expected: &str) {
+    let mut line = String::new();
+    BufReader::with_capacity(1, child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+    assert_eq!(line, expected);
+}
+
 /// One run of a scenario, in a folder of its own.
 pub struct Run {
     pub command: Command,
@@ -115,12 +122,14 @@ impl Run {
         self
     }
 
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.folder.path().join(name)).unwrap()
+    }
+
     /// Starts the program, and waits until its periodic task shows that it has not been held up.
     pub fn after_beat(&mut self) -> Child {
         let mut child = self.command.spawn().unwrap();
-        let mut line = String::new();
-        BufReader::with_capacity(1, child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
-        assert_eq!(line, "beat\n");
+        expect_line(&mut child, "beat\n");
         child
     }
 
