@@ -1,11 +1,9 @@
 #include "clock.hpp"
 
+#include "local_time.hpp"
 #include "output.hpp"
 
 #include <pearl/tasks.hpp>
-#include <stdio.h>
-#include <string.h>
-#include <time.h>
 
 namespace pearlrt {
 namespace {
@@ -43,6 +41,10 @@ void updateCalendar(Time time) {
     calendarExpires = after + second - system % second;
 }
 
+/// Virtual time knows no zones.
+Duration offsetAt(int64_t unixTime) { return virtualTime ? 0 : platform::zoneOffset(unixTime); }
+
+/// The reading of the local clock at `time`, which must be the present.
 int64_t localTime(Time time) {
     updateCalendar(time);
     return unixTimeAtStart + zoneOffset + time;
@@ -69,27 +71,21 @@ int64_t currentUnixTime() {
 }
 
 Time nextShowing(Time time, Clock timeOfDay) {
-    const Time plain = later(time, ((timeOfDay - localTime(time)) % day + day) % day);
-    if (virtualTime)
-        return plain;
-    // Summer time may begin or end on the way.
-    const auto offsetAt = [](Time moment) { return platform::zoneOffset(unixTimeAtStart + moment); };
-    const Duration offset = offsetAt(plain);
-    const Time shifted = plain - (offset - zoneOffset);
-    return shifted >= time && offsetAt(shifted) == offset ? shifted : plain;
+    updateCalendar(time);
+    return later(time, firstShowing(unixTimeAtStart + time, timeOfDay, offsetAt) - unixTimeAtStart - time);
+}
+
+Time windowEnd(Time base, Clock first, Clock last) {
+    return later(base, endOfWindow(unixTimeAtStart + base, first, last, offsetAt) - unixTimeAtStart - base);
+}
+
+Clock timeOfDayAt(Time time) {
+    updateCalendar(time);
+    return timeBetween(0, unixTimeAtStart + time + offsetAt(unixTimeAtStart + time));
 }
 
 Clock now() { return localTime(currentTime()) % day; }
-
-void date(char* text) {
-    const time_t seconds = localTime(currentTime()) / second;
-    tm parts;
-    gmtime_r(&seconds, &parts);
-    char formatted[40];
-    snprintf(formatted, sizeof formatted, "%04d-%02d-%02d", (parts.tm_year + 1900) % 10000, parts.tm_mon + 1,
-             parts.tm_mday);
-    memcpy(text, formatted, 10);
-}
+void date(char* text) { platform::formatDate(localTime(currentTime()), text); }
 
 Timer::Timer(bool keepsProgramAlive) : essential(keepsProgramAlive), order(++lastOrder) {
     if (++timerCount >= heapCapacity)
@@ -181,7 +177,7 @@ bool Watch::serveReady() {
     if (watches.isEmpty())
         return false;
     const size_t count = collect();
-    if (::poll(polled, count, 0) <= 0)
+    if (!platform::isAnyReady(polled, count))
         return false;
     // If `ready` changes the list, a watch may be served needlessly, or only the next time.
     size_t index = 0;

@@ -30,8 +30,14 @@ int64_t currentUnixTime();
 /// `time + delay`, but no later than the last moment that the clock can reach.
 Time later(Time time, Duration delay);
 
-/// The first moment at or after `time` at which the local clock shows `timeOfDay`.
+/// The first moment at or after `time` at which the local clock shows `timeOfDay`, or jumps over it.
 Time nextShowing(Time time, Clock timeOfDay);
+
+/// When a cycle ends that begins at `base`, which stands for the time of day `first`, and lasts UNTIL `last`.
+Time windowEnd(Time base, Clock first, Clock last);
+
+/// What the local clock will show at `time`.
+Clock timeOfDayAt(Time time);
 
 /// Something that happens at a time. Timers due at the same time fire by rising `order`.
 class Timer {

@@ -98,7 +98,7 @@ void Schedule::begin(Time time) {
     if (plan.parts & Plan::During)
         lastFiring = later(due, plan.end);
     else if (plan.parts & Plan::Until)
-        lastFiring = nextShowing(due + 1, plan.end);
+        lastFiring = windowEnd(due, plan.parts & Plan::At ? plan.start : timeOfDayAt(due), plan.end);
     if (due == time)
         fire(time);
     else

@@ -7,6 +7,8 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -83,6 +85,16 @@ int64_t zoneOffset(int64_t time) {
     return localtime_r(&seconds, &parts) ? parts.tm_gmtoff * second : 0;
 }
 
+void formatDate(int64_t reading, char* text) {
+    const time_t seconds = reading / second;
+    tm parts;
+    gmtime_r(&seconds, &parts);
+    char formatted[40];
+    snprintf(formatted, sizeof formatted, "%04d-%02d-%02d", (parts.tm_year + 1900) % 10000, parts.tm_mon + 1,
+             parts.tm_mday);
+    memcpy(text, formatted, 10);
+}
+
 void initialiseSignals(void (*notify)()) {
     notifyKernel = notify;
     // Debuggers pass SIGALRM on without stopping, unlike a real-time signal.
@@ -142,6 +154,8 @@ void catchCrashes(void (*handler)(int, const void*)) {
     for (int number : crashes)
         sigaction(number, &action, nullptr);
 }
+
+bool isAnyReady(pollfd* descriptors, size_t count) { return ::poll(descriptors, count, 0) > 0; }
 
 void sleepUnless(const volatile int& flag, pollfd* descriptors, size_t count) {
     if (count == 0) {

@@ -18,6 +18,9 @@ int64_t processorTime();
 /// How far local time is ahead of UTC at a Unix time.
 int64_t zoneOffset(int64_t time);
 
+/// Stores the ten characters YYYY-MM-DD for the reading of a clock that counts from 1970.
+void formatDate(int64_t reading, char* text);
+
 /// Makes alarms and caught process signals call `notify`, which must be async-signal-safe.
 void initialiseSignals(void (*notify)());
 
@@ -44,6 +47,9 @@ uint32_t takeSignals();
 
 /// Calls `handler` on a stack of its own when the program crashes; the process then dies as usual.
 void catchCrashes(void (*handler)(int number, const void* address));
+
+/// Marks the descriptors that are ready now, and tells whether there are any.
+bool isAnyReady(pollfd* descriptors, size_t count);
 
 /// Sleeps until a descriptor is ready or `flag` is set by `notify`.
 void sleepUnless(const volatile int& flag, pollfd* descriptors, size_t count);
