@@ -57,8 +57,8 @@ void endStretch() {
 
 Duration& usedTime() {
     Effort& effort = efforts[current->number];
-    if (effort.stretch != current->stateChanges)
-        effort = {current->stateChanges, 0};
+    if (effort.stretch != current->lastChange)
+        effort = {current->lastChange, 0};
     return effort.used;
 }
 
@@ -110,8 +110,8 @@ void perform(uint32_t action) {
     if (action == Delay) {
         computeToNextEvent();
     } else if (action == Slice) {
-        const uint64_t stretch = current->stateChanges;
-        while (!computeToNextEvent() && hasRival() && stretch == current->stateChanges &&
+        const uint64_t stretch = current->lastChange;
+        while (!computeToNextEvent() && hasRival() && stretch == current->lastChange &&
                mayComputeUntil(nextEvent())) {
         }
     } else {
@@ -192,7 +192,6 @@ struct Hooks final : Explorer {
 
     void start(bool hasScript) override {
         run->hasStarted = true;
-        watchStates();
         lineSeed = run->dice.roll();
         efforts = new Effort[allTasks().count + 1]();
         for (Device& device : Device::all())

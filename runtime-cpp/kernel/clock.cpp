@@ -154,6 +154,7 @@ void Watch::watch(int fileDescriptor, short pollEvents, Urgency kind) {
     requestAttentionAt(currentTime() + watchInterval);
 }
 
+const List<Watch>& Watch::all() { return watches; }
 void Watch::reserve(size_t count) { polled = resize(polled, polledCapacity += count); }
 
 bool Watch::any(Urgency atLeast) {
@@ -187,9 +188,9 @@ bool Watch::serveReady() {
     return true;
 }
 
-void Watch::sleep() {
+void Watch::sleep(Duration longest) {
     const size_t count = collect();
-    platform::sleepUnless(detail::attention, polled, count);
+    platform::sleepUnless(detail::attention, polled, count, longest);
 }
 
 void Watch::serveAll(int fileDescriptor) {

@@ -8,6 +8,8 @@
 
 namespace pearlrt {
 
+struct TaskState;
+
 /// Microseconds since the program started.
 using Time = int64_t;
 
@@ -91,6 +93,13 @@ class Watch : public Link<Watch> {
 public:
     void watch(int fileDescriptor, short pollEvents, Urgency kind);
     void unwatch() { unlist(); }
+    int watchedDescriptor() const { return descriptor; }
+    bool isExternal() const { return urgency == Urgency::External; }
+
+    /// A task that is blocked until this watch is ready, or null.
+    virtual const TaskState* waitingTask() const { return nullptr; }
+
+    static const List<Watch>& all();
 
     /// Makes room for `count` more watches at once, so that watching allocates nothing.
     static void reserve(size_t count);
@@ -99,8 +108,8 @@ public:
     /// Serves the watches that are ready; tells whether there were any.
     static bool serveReady();
 
-    /// Sleeps until a watch is ready or the scheduler's attention is called for.
-    static void sleep();
+    /// Sleeps until a watch is ready or the scheduler's attention is called for, at most for `longest`.
+    static void sleep(Duration longest = never);
 
     /// Serves all watches of a descriptor, ready or not.
     static void serveAll(int fileDescriptor);

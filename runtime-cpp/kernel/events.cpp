@@ -1,8 +1,11 @@
 #include "events.hpp"
 
+#include "../platform/real_time.hpp"
 #include "device.hpp"
 #include "explorer.hpp"
 #include "file_queue.hpp"
+#include "held_clock.hpp"
+#include "pacing.hpp"
 #include "trace.hpp"
 
 #include <errno.h>
@@ -32,9 +35,8 @@ Time alarmDue = never;
 Time lastServed;
 Duration busySinceFlush;
 
-/// The virtual time at the last tick, and the processor time at which it began to be waited for.
-Time stalledAt = -1;
-int64_t stalledSince;
+/// Null unless the thread is in a real-time class.
+Pacing* pacing;
 
 void setAlarm(Time time) {
     alarmDue = time;
@@ -111,18 +113,16 @@ void onCrash(int number, const void* address) {
 }
 
 void checkVirtualTimeMoves() {
-    const int64_t used = platform::processorTime();
-    if (currentTime() != stalledAt || Timer::nextDue() == never) {
-        stalledAt = currentTime();
-        stalledSince = used;
-    } else if (used - stalledSince >= limits.computeTime && isInTask()) {
-        Text heading;
-        heading.add("standstill: task %s has computed for %g s without a wait, so virtual time cannot go on; "
-                    "let it wait, or raise `--compute-limit`",
-                    current->info.name, double(limits.computeTime) / second);
-        listActiveTasks(heading.data());
-        endProgram(status::Standstill);
-    }
+    const TaskState* const spinner = findSpinningTask();
+    if (!spinner)
+        return;
+    Text heading;
+    heading.add("standstill: task %s has computed for %g s without a wait, so %s cannot go on; "
+                "let it wait, or raise `--compute-limit`",
+                spinner->info.name, double(limits.computeTime) / second,
+                Timer::nextDue() == never ? "the tasks behind it" : "virtual time");
+    listActiveTasks(heading.data());
+    endProgram(status::Standstill);
 }
 
 void noteBusy(Duration time) {
@@ -149,6 +149,26 @@ void serveRealClock() {
         alarmDue = never;
     const Time nextLook = time + (Watch::any() ? watchInterval : tick);
     requestAttentionAt(Timer::nextDue() < nextLook ? Timer::nextDue() : nextLook);
+}
+
+/// Lets the thread rest if it must, and if no urgent task has to wait for that. Tells whether it has.
+bool restIfOverdrawn(int interruptedPriority) {
+    static Time lastTime;
+    static Duration lastUsed = platform::threadTime();
+    const Duration used = platform::threadTime();
+    pacing->account(lastServed - lastTime, used - lastUsed);
+    lastTime = lastServed;
+    lastUsed = used;
+    if (interruptedPriority == 0)
+        return false;
+    if (const Duration rest = pacing->rest(interruptedPriority, readyPriority())) {
+        requestAttentionAt(lastServed + rest);
+        Watch::sleep();
+        return true;
+    }
+    if (pacing->isOverdrawn())
+        requestAttentionAt(currentTime() + Pacing::retryInterval);
+    return false;
 }
 
 /// Whether some task is active or can still be started. The search begins at the one that it found last.
@@ -186,6 +206,12 @@ void initialiseEvents() {
     atexit([] { finishOutput(0); });
 }
 
+void keepWithinRealTimeGrant() {
+    const platform::RealTimeGrant grant = platform::realTimeGrant();
+    static Pacing instance(grant.runtime, grant.period);
+    pacing = &instance;
+}
+
 void startEvents() {
     if (!(isVirtualTime() ? platform::startProcessorTicks(tick) : platform::createAlarm()))
         fail(status::SetUpFailed, "cannot create a timer: %s", strerror(errno));
@@ -198,10 +224,17 @@ void startEvents() {
 void serveEvents() {
     if (explorer)
         return serveProcessSignals(), explorer->poll();
+    if (!isVirtualTime()) {
+        const int interruptedPriority = pacing ? readyPriority() : 0;
+        do {
+            detail::attention = 0;
+            serveProcessSignals();
+            serveRealClock();
+        } while (pacing && restIfOverdrawn(interruptedPriority));
+        return;
+    }
     detail::attention = 0;
     serveProcessSignals();
-    if (!isVirtualTime())
-        return serveRealClock();
     Timer::fireDue(currentTime());
     Watch::serveReady();
     JobQueue::collect();
@@ -225,7 +258,7 @@ void passTime() {
     Sink::drainAll();
     if (!isVirtualTime() && alarmDue != due)
         setAlarm(due);
-    Watch::sleep();
+    isVirtualTime() ? sleepWhileClockIsHeld() : Watch::sleep();
     lastServed = currentTime();
     if (limits.processorTime != never)
         noteBusy(flushInterval);

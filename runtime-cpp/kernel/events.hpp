@@ -13,7 +13,7 @@ enum { SetUpFailed = 1, WrongCall = 2, Standstill = 3, Failure = 4, Settings = 2
 /// Bounds on a run, from the options and `.pearlrc`.
 struct Limits {
     Duration stopAfter = never;
-    /// How long tasks may compute while virtual time is waited for.
+    /// How long tasks may compute while virtual time, or another ready task, waits for them.
     Duration computeTime = 10 * second;
     Duration processorTime = never;
 };
@@ -22,6 +22,9 @@ extern Limits limits;
 
 /// Prepares the handling of process signals and crashes. Starts no timer.
 void initialiseEvents();
+
+/// Makes computing tasks rest now and then, so that the system never has to stop this real-time thread.
+void keepWithinRealTimeGrant();
 
 /// Starts the clock and its alarm, just before the first task runs.
 void startEvents();

@@ -109,7 +109,7 @@ constexpr char levelLetters[] = "DIWEL";
 /// The sum of the levels that are logged.
 extern unsigned logLevels;
 
-/// Sets a bit of `logLevels` that is no level, so that one test serves the log, the trace and the explorer.
+/// Sets a bit of `logLevels` that is no level, so that one test serves the log and the trace.
 /// Comes after any `startLog`.
 inline void watchStates() { logLevels |= 1u << 31; }
 

@@ -29,6 +29,7 @@ TaskQueue readyQueues[256];
 /// One bit for each ready queue that is not empty.
 uint64_t readyPriorities[4];
 uint64_t lastArrival;
+uint64_t changes;
 
 /// A task that has ended itself, and could not drop the stack that it ran on.
 TaskState* endingTask;
@@ -148,6 +149,7 @@ void reorder(TaskState& task, int priority) {
     if (task.state == State::Ready)
         leaveReadyQueue(task);
     task.state = state;
+    task.lastChange = ++changes;
     if (state == State::Ready)
         joinReadyQueue(task);
 }
@@ -158,7 +160,6 @@ void reorder(TaskState& task, int priority) {
     log(Level::Debugging, "task %s becomes %s", task.info.name, nameOf(state));
     const State before = task.state;
     changeState(task, state);
-    ++task.stateChanges;
     if (trace::isOn)
         trace::stateChanged(task, before);
 }
@@ -182,6 +183,17 @@ bool anyOtherTaskReady() {
 
 bool anySignalUnhandled() { return signalUnhandled; }
 const TaskTable& allTasks() { return table; }
+int readyPriority() { return anyTaskReady() ? mostUrgent().priority : 0; }
+uint64_t changeCount() { return changes; }
+
+bool isAheadOfReadyTask(const TaskState& task) {
+    if (task.state != State::Ready)
+        return false;
+    for (int priority = task.priority + 1; priority < 256; ++priority)
+        if (readyQueues[priority].first)
+            return true;
+    return task.next != &task;
+}
 
 bool createTask(const TaskInfo& info) {
     schedulerHandle.state = &scheduler;

@@ -96,8 +96,8 @@ struct TaskState {
     /// Its place among all tasks, from 1.
     size_t number = 0;
     State state = State::Dormant;
-    /// Tells one stretch of readiness from the next. Counted only after `watchStates`.
-    uint64_t stateChanges = 0;
+    /// The value of `changeCount` just after its state last changed.
+    uint64_t lastChange = 0;
     /// What it is scheduled by: its own priority, or a more urgent one that a waiter has lent it.
     int priority = 255;
     /// What the program has given it, and sees as PRIO.
@@ -133,6 +133,15 @@ extern TaskState* current;
 bool isInTask();
 bool anyTaskReady();
 bool anyOtherTaskReady();
+
+/// The priority of the task that is to run next; 0 if none is ready.
+int readyPriority();
+
+/// Whether `task` is ready, and so is another one that is not more urgent.
+bool isAheadOfReadyTask(const TaskState& task);
+
+/// How often any task has changed its state.
+uint64_t changeCount();
 
 /// All tasks, in the order of their declaration.
 struct TaskTable {

@@ -56,6 +56,7 @@ struct DescriptorWait final : DeviceWait, Watch {
     }
 
     void leave(TaskState&) override { unwatch(); }
+    const TaskState* waitingTask() const override { return waiter; }
 
     void ready() override {
         unwatch();

@@ -10,13 +10,20 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
+// Older versions of glibc lack the name that sigevent(3type) gives.
+#ifndef sigev_notify_thread_id
+#define sigev_notify_thread_id _sigev_un._tid
+#endif
+
 namespace pearlrt::platform {
 namespace {
 
+pthread_t tasksThread;
 void (*notifyKernel)();
 void (*crashHandler)(int, const void*);
 uint32_t caughtSignals;
@@ -44,14 +51,30 @@ void setAction(int number, void (*handler)(int)) {
     sigprocmask(SIG_UNBLOCK, &only, nullptr);
 }
 
-void onAlarm(int) { notifyKernel(); }
+/// The system hands a signal for the process to any thread that does not block it, such as one of a library.
+/// Only on the tasks' thread does it end a sleep, so it is passed on. Tells whether that was needed.
+bool passOn(int number) {
+    if (pthread_equal(pthread_self(), tasksThread))
+        return false;
+    pthread_kill(tasksThread, number);
+    return true;
+}
+
+void onAlarm(int number) {
+    if (!passOn(number))
+        notifyKernel();
+}
 
 void onSignal(int number) {
+    if (passOn(number))
+        return;
     __atomic_fetch_or(&caughtSignals, 1u << number, __ATOMIC_SEQ_CST);
     notifyKernel();
 }
 
 void onFatalSignal(int number) {
+    if (passOn(number))
+        return;
     const int64_t time = monotonicTime();
     if (firstFatalSignal == never)
         firstFatalSignal = time;
@@ -67,7 +90,8 @@ void onCrash(int number, siginfo_t* info, void*) {
 
 bool createTimer(clockid_t clock) {
     sigevent event = {};
-    event.sigev_notify = SIGEV_SIGNAL;
+    event.sigev_notify = SIGEV_THREAD_ID;
+    event.sigev_notify_thread_id = pid_t(syscall(SYS_gettid));
     event.sigev_signo = SIGALRM;
     hasAlarm = timer_create(clock, &event, &alarmTimer) == 0;
     return hasAlarm;
@@ -78,6 +102,7 @@ bool createTimer(clockid_t clock) {
 int64_t monotonicTime() { return read(CLOCK_MONOTONIC); }
 int64_t unixTime() { return read(CLOCK_REALTIME); }
 int64_t processorTime() { return read(CLOCK_PROCESS_CPUTIME_ID); }
+int64_t threadTime() { return read(CLOCK_THREAD_CPUTIME_ID); }
 
 int64_t zoneOffset(int64_t time) {
     const time_t seconds = time / second;
@@ -96,6 +121,7 @@ void formatDate(int64_t reading, char* text) {
 }
 
 void initialiseSignals(void (*notify)()) {
+    tasksThread = pthread_self();
     notifyKernel = notify;
     // Debuggers pass SIGALRM on without stopping, unlike a real-time signal.
     setAction(SIGALRM, onAlarm);
@@ -108,7 +134,7 @@ bool createAlarm() { return createTimer(CLOCK_MONOTONIC); }
 
 bool startProcessorTicks(int64_t interval) {
     const itimerspec setting{toTimespec(interval), toTimespec(interval)};
-    return createTimer(CLOCK_PROCESS_CPUTIME_ID) && timer_settime(alarmTimer, 0, &setting, nullptr) == 0;
+    return createTimer(CLOCK_THREAD_CPUTIME_ID) && timer_settime(alarmTimer, 0, &setting, nullptr) == 0;
 }
 
 void setAlarm(int64_t time) {
@@ -157,18 +183,31 @@ void catchCrashes(void (*handler)(int, const void*)) {
 
 bool isAnyReady(pollfd* descriptors, size_t count) { return ::poll(descriptors, count, 0) > 0; }
 
-void sleepUnless(const volatile int& flag, pollfd* descriptors, size_t count) {
+void sleepUnless(const volatile int& flag, pollfd* descriptors, size_t count, int64_t longest) {
+    const timespec limit = toTimespec(longest);
+    const timespec* const timeout = longest == never ? nullptr : &limit;
     if (count == 0) {
         // The kernel compares the flag and sleeps in one step, which saves blocking the signals.
-        syscall(SYS_futex, &flag, FUTEX_WAIT_PRIVATE, 0, nullptr);
+        syscall(SYS_futex, &flag, FUTEX_WAIT_PRIVATE, 0, timeout);
         return;
     }
     sigset_t all, usual;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &usual);
     if (!flag)
-        ppoll(descriptors, count, nullptr, &usual);
+        ppoll(descriptors, count, timeout, &usual);
     sigprocmask(SIG_SETMASK, &usual, nullptr);
+}
+
+bool isTerminalOfUser(int descriptor) {
+    struct stat own, standard;
+    if (!isatty(descriptor) || fstat(descriptor, &own) != 0)
+        return false;
+    for (int stream = 0; stream <= 2; ++stream)
+        if (fstat(stream, &standard) == 0 && standard.st_rdev == own.st_rdev)
+            return true;
+    // This succeeds only on the controlling terminal.
+    return tcgetpgrp(descriptor) >= 0;
 }
 
 int requestRealTimeClass() {

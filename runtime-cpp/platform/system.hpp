@@ -13,7 +13,10 @@ constexpr int64_t never = INT64_MAX;
 
 int64_t monotonicTime();
 int64_t unixTime();
+
+/// The processor time of the whole process, and of the calling thread.
 int64_t processorTime();
+int64_t threadTime();
 
 /// How far local time is ahead of UTC at a Unix time.
 int64_t zoneOffset(int64_t time);
@@ -21,13 +24,14 @@ int64_t zoneOffset(int64_t time);
 /// Stores the ten characters YYYY-MM-DD for the reading of a clock that counts from 1970.
 void formatDate(int64_t reading, char* text);
 
-/// Makes alarms and caught process signals call `notify`, which must be async-signal-safe.
+/// Makes alarms and caught process signals call `notify`, which must be async-signal-safe. It runs on the
+/// calling thread, whichever thread the system hands a signal to.
 void initialiseSignals(void (*notify)());
 
 /// Creates the alarm of the real clock. Sets errno on failure, as does the next.
 bool createAlarm();
 
-/// Starts an alarm that rings each time the process has computed for `interval`.
+/// Starts an alarm that rings each time the calling thread has computed for `interval`.
 bool startProcessorTicks(int64_t interval);
 
 /// Rings once at a monotonic time, or `never`.
@@ -51,8 +55,11 @@ void catchCrashes(void (*handler)(int number, const void* address));
 /// Marks the descriptors that are ready now, and tells whether there are any.
 bool isAnyReady(pollfd* descriptors, size_t count);
 
-/// Sleeps until a descriptor is ready or `flag` is set by `notify`.
-void sleepUnless(const volatile int& flag, pollfd* descriptors, size_t count);
+/// Sleeps until a descriptor is ready or `flag` is set by `notify`, but no longer than `longest`.
+void sleepUnless(const volatile int& flag, pollfd* descriptors, size_t count, int64_t longest);
+
+/// Whether a descriptor leads to the terminal from which the program is used, rather than to a serial line.
+bool isTerminalOfUser(int descriptor);
 
 /// Each returns 0 or an error number.
 int requestRealTimeClass();

@@ -85,6 +85,8 @@ void requestRealTime() {
             "`--realtime`: the system refuses real-time scheduling (%s); tasks keep their order, but other "
             "programs can delay them; grant `CAP_SYS_NICE` or raise `ulimit -r` to 49",
             strerror(error));
+    else
+        keepWithinRealTimeGrant();
     if (const int error = platform::lockMemory())
         report("`--realtime`: the system refuses to lock memory (%s); paging can delay tasks; grant "
                "`CAP_IPC_LOCK` or raise `ulimit -l`",
