@@ -4,7 +4,7 @@ use crate::diagnostics::ErrorStack;
 use crate::index::Index;
 use crate::options::Standard;
 use crate::symbols::{self, SymbolId, SymbolTable};
-use crate::syntax::ast::{Cpp, Declaration, Expr, ExprKind, Module, Object, StatementKind};
+use crate::syntax::ast::{Cpp, Declaration, Entry, EntryKind, Expr, ExprKind, Module, Object, StatementKind};
 use crate::system::{self, System};
 use crate::types::{self, ProcType, Type, Types};
 
@@ -69,6 +69,12 @@ impl<'a> Context<'a> {
     /// Whether the object that `expr` yields is reached by following a reference.
     pub fn is_through_reference(&self, expr: &Expr) -> bool {
         self.types.is_through_reference(self.symbols, expr)
+    }
+
+    /// The entries of the FORMAT that `entry` names. Other entries have none.
+    pub fn remote_entries(&self, entry: &Entry) -> &'a [Entry] {
+        let EntryKind::Remote(name) = &entry.kind else { return &[] };
+        self.symbols.id_of(name).and_then(|id| self.index.formats.get(&id)).map_or(&[], |it| &it.entries)
     }
 
     /// Each alias with its target.

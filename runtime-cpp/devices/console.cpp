@@ -88,7 +88,9 @@ private:
     bool hasLine() const { return lineEnd() || input.isFull() || inputEnded; }
 
     void fileHasAnswered() override { updateWatch(); }
-    const TaskState* waitingTask() const override { return readers.isEmpty() ? nullptr : &readers.newest().task; }
+    const TaskState* waitingTask() const override {
+        return readers.isEmpty() ? nullptr : &readers.newest().task;
+    }
 
     void updateWatch() {
         if ((readers.isEmpty() && !listens) || input.awaitsFile())

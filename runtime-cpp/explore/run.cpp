@@ -6,6 +6,7 @@
 #include "../kernel/events.hpp"
 #include "../kernel/explorer.hpp"
 #include "../kernel/trace.hpp"
+#include "../kernel/watchdog.hpp"
 
 #include <pearl/explore.hpp>
 #include <unistd.h>
@@ -140,7 +141,7 @@ bool offer() {
         cutShort(Cut::Steps);
     const uint32_t number = ++run->steps;
     if (number % stepsPerDeadlockTest == 0)
-        endAtDeadlock();
+        watchdog::searchNow();
     if (followed < run->plan.count) {
         const Decision decision = run->plan.list[followed];
         if (decision.step != number)
@@ -185,10 +186,7 @@ bool raiseAnyInterrupt() {
 }
 
 struct Hooks final : Explorer {
-    void beginRuns() override {
-        learnInfluences();
-        run = &search();
-    }
+    void beginRuns() override { run = &search(); }
 
     void start(bool hasScript) override {
         run->hasStarted = true;
@@ -197,8 +195,10 @@ struct Hooks final : Explorer {
         for (Device& device : Device::all())
             if (InterruptSource* const interrupt = dynamic_cast<InterruptSource*>(&device))
                 if (!hasScript && strcmp(device.info.systemName, "SoftInt") != 0 &&
-                    interruptCount < mostInterrupts)
+                    interruptCount < mostInterrupts) {
+                    interrupt->external = true;
                     interrupts[interruptCount++] = interrupt;
+                }
         Timer::fireDue(0);
         // This stays set, so that every poll arrives here.
         callAttention();
@@ -212,10 +212,8 @@ struct Hooks final : Explorer {
     }
 
     bool passTime() override {
-        if (!anySignalUnhandled() && areAllStuck())
-            return false;
         if (!anySignalUnhandled())
-            endAtDeadlock();
+            watchdog::searchNow();
         if (offer() || Watch::serveReady())
             return true;
         endStretch();
@@ -246,11 +244,7 @@ struct Hooks final : Explorer {
 } // namespace
 } // namespace explore
 
-const Explorable* Explorable::newest;
-
-Explorable::Explorable(const Influence* rows, size_t rowCount)
-    : older(newest), influences(rows), count(rowCount) {
-    newest = this;
+Explorable::Explorable() {
     static explore::Hooks hooks;
     explorer = &hooks;
 }

@@ -78,15 +78,6 @@ struct Run {
 /// Searches, writes the result and exits. Returns only in the process of a run, with what that must do.
 Run& search();
 
-/// Reads the modules' tables, once the tasks exist.
-void learnInfluences();
-
-/// Whether tasks are active, but none can ever run again, however long their schedules go on firing.
-bool areAllStuck();
-
-/// Ends the program as in a standstill if some tasks wait for each other, and no other can change that.
-void endAtDeadlock();
-
 /// The folder that holds the files of a run.
 constexpr char filesFolder[] = "files";
 

@@ -7,6 +7,7 @@
 #include "held_clock.hpp"
 #include "pacing.hpp"
 #include "trace.hpp"
+#include "watchdog.hpp"
 
 #include <errno.h>
 #include <pearl/inserted.hpp>
@@ -74,6 +75,9 @@ int finishOutput(int exitStatus) {
 }
 
 [[noreturn]] void endNormally() {
+    watchdog::searchNow();
+    if (exitCode == 0 && watchdog::anyStall())
+        endProgram(status::Standstill);
     endProgram(exitCode == 0 && anySignalUnhandled() ? status::Failure : exitCode);
 }
 
@@ -144,6 +148,7 @@ void serveRealClock() {
     Timer::fireDue(time);
     Watch::serveReady();
     JobQueue::collect();
+    watchdog::searchSoon();
     alarmIsFree = true;
     if (alarmDue <= time)
         alarmDue = never;
@@ -239,6 +244,7 @@ void serveEvents() {
     Watch::serveReady();
     JobQueue::collect();
     checkVirtualTimeMoves();
+    watchdog::searchWhileComputing();
     noteBusy(tick);
 }
 
@@ -246,15 +252,21 @@ void passTime() {
     if (explorer ? explorer->passTime() : Watch::serveReady())
         return;
     if (explorer || !canAnythingHappen()) {
-        if (listActiveTasks("standstill: no task can go on") != 0)
-            endProgram(status::Standstill);
+        for (const TaskState* task : allTasks())
+            if (task->state != State::Dormant)
+                endInStandstill();
         endNormally();
     }
+    if (!isVirtualTime())
+        watchdog::searchSoon();
     const Time due = Timer::nextDue();
     if (isVirtualTime() && due != never && !Watch::any(Urgency::External) && !JobQueue::anyAtWork()) {
+        watchdog::searchBeforeJump();
         jumpTo(due);
         return Timer::fireDue(due);
     }
+    if (isVirtualTime())
+        watchdog::searchNow();
     Sink::drainAll();
     if (!isVirtualTime() && alarmDue != due)
         setAlarm(due);
@@ -272,6 +284,11 @@ void endProgram(int exitStatus) {
     if (explorer)
         explorer->exit(exitStatus);
     exit(exitStatus);
+}
+
+void endInStandstill() {
+    listActiveTasks("standstill: no task can go on");
+    endProgram(status::Standstill);
 }
 
 void fail(int exitStatus, const char* format, ...) {

@@ -38,6 +38,9 @@ void passTime();
 /// Flushes all output, closes the devices and exits.
 [[noreturn]] void endProgram(int exitStatus);
 
+/// Lists the active tasks, of which none can go on, and ends the program.
+[[noreturn]] void endInStandstill();
+
 /// Reports on stderr and ends the program.
 [[noreturn, gnu::format(printf, 2, 3)]] void fail(int exitStatus, const char* format, ...);
 

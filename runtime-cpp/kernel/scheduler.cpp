@@ -77,7 +77,10 @@ void switchTo(TaskState& next) { PEARL_UNLIKELY(trace::isOn) ? handOverTraced(ne
 void awaitOverfilledSink() {
     if (Sink* const sink = current->overfilled) {
         current->overfilled = nullptr;
+        // This is the one wait that can fall into any section.
+        countSections(+1);
         sink->awaitBacklog();
+        countSections(-1);
     }
 }
 
@@ -185,6 +188,7 @@ bool anySignalUnhandled() { return signalUnhandled; }
 const TaskTable& allTasks() { return table; }
 int readyPriority() { return anyTaskReady() ? mostUrgent().priority : 0; }
 uint64_t changeCount() { return changes; }
+void countSections(int change) { current->openSections += change; }
 
 bool isAheadOfReadyTask(const TaskState& task) {
     if (task.state != State::Ready)
@@ -264,6 +268,7 @@ void makeTaskAwait(Sink& sink) {
 
 void startTask(TaskState& task, int priority) {
     task.priority = task.ownPriority = priority;
+    task.openSections = 0;
     task.site = task.info.site;
     task.fiber.prepare(runBody);
     setState(task, State::Ready);

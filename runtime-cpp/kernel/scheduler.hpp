@@ -50,6 +50,14 @@ private:
     Time lastFiring = 0;
 };
 
+/// A SEMA or BOLT that a task waits for.
+struct AwaitedObject {
+    const void* address = nullptr;
+    bool isSema = false;
+    /// False if the task waits only because of other objects in its list.
+    bool isMissing = false;
+};
+
 /// What a blocked task waits for. It lives on that task's stack.
 class Wait {
 public:
@@ -62,8 +70,8 @@ public:
     /// Completes "waits for".
     virtual void describe(Text& text) const = 0;
 
-    /// One of the SEMAs or BOLTs that it is for; null behind the last.
-    virtual const void* awaitedObject(size_t /*index*/) const { return nullptr; }
+    /// One of the SEMAs or BOLTs that it is for; without an address behind the last.
+    virtual AwaitedObject awaitedObject(size_t /*index*/) const { return {}; }
 
     /// The task that holds the `Lock` that it is for, if it is for one.
     virtual TaskState* lockHolder() const { return nullptr; }
@@ -103,6 +111,8 @@ struct TaskState {
     /// What the program has given it, and sees as PRIO.
     int ownPriority = 255;
     int declaredPriority = 255;
+    /// Not zero if it may be waiting within a critical section; see <pearl/deeds.hpp>.
+    size_t openSections = 0;
 
     /// The links of `queue`, which is circular: a ready queue, or one of waiters.
     TaskQueue* queue = nullptr;

@@ -21,15 +21,7 @@ struct Objects {
 
     Object* const* begin() const { return list; }
     Object* const* end() const { return list + count; }
-    Object* at(size_t index) const { return index < count ? list[index] : nullptr; }
 };
-
-size_t elementsOf(const ObjectName& entry, int firstDimension) {
-    size_t count = 1;
-    for (int dimension = firstDimension; dimension < entry.rank; ++dimension)
-        count *= size_t(entry.bounds[2 * dimension + 1] - entry.bounds[2 * dimension] + 1);
-    return count;
-}
 
 void addName(Text& text, const void* object, size_t size) {
     for (const Module* module = modules; module; module = module->next) {
@@ -157,7 +149,16 @@ struct SemaRequest final : Wait {
     }
 
     void leave(TaskState& task) override { withdraw(task); }
-    const void* awaitedObject(size_t index) const override { return semas.at(index); }
+
+    AwaitedObject awaitedObject(size_t index) const override {
+        if (index >= semas.count)
+            return {};
+        size_t wanted = 0;
+        for (const Sema* sema : semas)
+            wanted += sema == semas.list[index];
+        return {semas.list[index], true, semas.list[index]->count < wanted};
+    }
+
     void describe(Text& text) const override { addNames(text, "SEMA", semas); }
     void noteTaken(const TaskState& task, Site site) const { note(task, "takes SEMA", semas, site); }
 
@@ -169,9 +170,13 @@ void grantBolts(Objects<Bolt> changed);
 struct BoltRequest final : Wait {
     BoltRequest(Objects<Bolt> wanted, bool isReserve) : bolts(wanted), reserves(isReserve) {}
 
+    bool isBarredBy(const Bolt& bolt) const {
+        return reserves ? bolt.entries != 0 : bolt.entries < 0 || bolt.reserving != 0;
+    }
+
     bool isPossible() const {
         for (const Bolt* bolt : bolts)
-            if (reserves ? bolt->entries != 0 : bolt->entries < 0 || bolt->reserving != 0)
+            if (isBarredBy(*bolt))
                 return false;
         return true;
     }
@@ -210,7 +215,11 @@ struct BoltRequest final : Wait {
             grantBolts(bolts);
     }
 
-    const void* awaitedObject(size_t index) const override { return bolts.at(index); }
+    AwaitedObject awaitedObject(size_t index) const override {
+        if (index >= bolts.count)
+            return {};
+        return {bolts.list[index], false, isBarredBy(*bolts.list[index])};
+    }
 
     void describe(Text& text) const override {
         addNames(text, reserves ? "RESERVE of BOLT" : "ENTER of BOLT", bolts);
@@ -252,6 +261,13 @@ void giveUpBolts(Objects<Bolt> bolts, bool exclusive, Site site) {
 }
 
 } // namespace
+
+size_t elementsOf(const ObjectName& entry, int firstDimension) {
+    size_t count = 1;
+    for (int dimension = firstDimension; dimension < entry.rank; ++dimension)
+        count *= size_t(entry.bounds[2 * dimension + 1] - entry.bounds[2 * dimension] + 1);
+    return count;
+}
 
 void learnObjectNames(const Module& firstModule) { modules = &firstModule; }
 

@@ -5,6 +5,9 @@
 
 namespace pearlrt {
 
+/// How many SEMAs or BOLTs a name stands for, or how many share the indices before `firstDimension`.
+size_t elementsOf(const ObjectName& entry, int firstDimension = 0);
+
 /// Makes the names of all modules' SEMAs and BOLTs known to listings.
 void learnObjectNames(const Module& firstModule);
 

@@ -6,6 +6,7 @@
 #include "../kernel/explorer.hpp"
 #include "../kernel/synchronisation.hpp"
 #include "../kernel/trace.hpp"
+#include "../kernel/watchdog.hpp"
 #include "options.hpp"
 
 #include <errno.h>
@@ -117,6 +118,7 @@ void startMainTasks() {
     if (options.script)
         simulation::load(options.script, options.record);
     initialiseModules();
+    watchdog::start(firstModule);
     if (options.realtime)
         requestRealTime();
     if (options.trace) {

@@ -8,6 +8,7 @@ mod code;
 mod conversions;
 mod cpp_types;
 mod debugging;
+mod deeds;
 mod floats;
 mod handlers;
 mod inserted;

@@ -4,7 +4,6 @@ use super::code::{Code, Effect};
 use super::cpp_types::integer;
 use super::writer::string_literal;
 use super::{Generator, RoutineState};
-use crate::facts::influence;
 use crate::source::Span;
 use crate::syntax::ast::{Direction, Ident, Routine, RoutineKind};
 use crate::system::Parameter;
@@ -54,16 +53,16 @@ impl Generator<'_> {
         ];
         let tables =
             tables.map(|(row_type, name, rows): (_, _, Vec<_>)| self.constant_table(row_type, name, &rows));
+        let deeds = self.deed_rows();
+        let deeds = self.constant_table("Deed", "deeds_", &deeds);
         self.out.plain(&format!(
-            "static rt::Module module_{{{}, {initialise}, {bind}, {borrowed}}};",
+            "static rt::Module module_{{{}, {initialise}, {bind}, {borrowed}, {deeds}, true}};",
             tables.join(", ")
         ));
         self.out.plain("static rt::Registration registration_{module_};");
         self.debug_scripts();
         if self.options.explore {
-            let rows = self.influence_rows();
-            let table = self.constant_table("Influence", "influences_", &rows);
-            self.out.plain(&format!("static rt::Explorable explorable_{{{table}}};"));
+            self.out.plain("static rt::Explorable explorable_;");
         }
     }
 
@@ -76,17 +75,6 @@ impl Generator<'_> {
         rows.iter().for_each(|row| self.out.plain(&format!("    {{{row}}},")));
         self.out.plain("};");
         format!("{name}, {}", rows.len())
-    }
-
-    /// Each task whose influence is known has a row for itself at least.
-    fn influence_rows(&self) -> Vec<String> {
-        let mut rows = Vec::new();
-        for (task, mut objects) in influence::of_tasks(self.cx, &self.facts.calls) {
-            objects.insert(task);
-            let names = objects.into_iter().map(|object| self.object_name(object));
-            rows.extend(names.map(|name| format!("&{}, &{name}, sizeof {name}", self.object_name(task))));
-        }
-        rows
     }
 
     /// Declares the functions that set up this module's devices.

@@ -2,7 +2,9 @@
 
 use super::Generator;
 use super::code::{Code, Effect, Form};
-use crate::syntax::ast::{Expr, InterruptOperation, Schedule, Synchronization, TaskOperation, Tasking};
+use crate::syntax::ast::{
+    Expr, InterruptOperation, Schedule, Statement, Synchronization, TaskOperation, Tasking,
+};
 
 impl Generator<'_> {
     /// The named task, or the executing one.
@@ -48,14 +50,26 @@ impl Generator<'_> {
         })
     }
 
-    pub(super) fn synchronize(&mut self, operation: Synchronization, operands: &[Expr]) -> Code {
-        match operation {
+    pub(super) fn synchronize(
+        &mut self,
+        statement: &Statement,
+        operation: Synchronization,
+        operands: &[Expr],
+    ) -> Code {
+        let call = match operation {
             Synchronization::Request => self.on_list("rt::request", "rt::Sema", operands),
             Synchronization::Release => self.on_list("rt::release", "rt::Sema", operands),
             Synchronization::Enter => self.on_list("rt::enterBolts", "rt::Bolt", operands),
             Synchronization::Leave => self.on_list("rt::leaveBolts", "rt::Bolt", operands),
             Synchronization::Reserve => self.on_list("rt::reserveBolts", "rt::Bolt", operands),
             Synchronization::Free => self.on_list("rt::freeBolts", "rt::Bolt", operands),
+        };
+        match self.facts.deeds.counted_sections.get(&statement.id) {
+            None => call,
+            Some(count) => {
+                let change = if operation.takes() { "+" } else { "-" };
+                call.map(Effect::Calls, |it| format!("{it:#}, rt::countSections({change}{count})"))
+            }
         }
     }
 

@@ -13,8 +13,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub enum Callee {
     /// A procedure of this module.
     Own(SymbolId),
-    /// An import, or whatever a reference designates.
-    Unknown,
+    Import(SymbolId),
+    /// Whatever a reference designates.
+    Referenced,
+}
+
+impl Callee {
+    /// The procedure that `expr` yields after `steps` implicit steps, unless it is a predefined one.
+    pub(super) fn named_by(cx: &Context, expr: &Expr, steps: usize) -> Option<Callee> {
+        let symbol = match &expr.kind {
+            ExprKind::Name(name) if steps == 0 => cx.symbols.id_of(name),
+            _ => None,
+        };
+        match symbol.map(|id| (id, cx.symbols[id].kind)) {
+            Some((_, SymbolKind::Predefined(_))) => None,
+            Some((id, SymbolKind::Procedure)) => Some(Callee::Own(id)),
+            Some((id, SymbolKind::Import)) => Some(Callee::Import(id)),
+            _ => Some(Callee::Referenced),
+        }
+    }
 }
 
 /// The side table of calls.
@@ -25,7 +42,7 @@ pub struct Calls {
     graph: DiGraphMap<SymbolId, ()>,
     /// The routines in groups that call each other, each group after those that it calls.
     pub(super) groups: Vec<Vec<SymbolId>>,
-    /// The procedures that are bound to a reference.
+    /// The procedures, own and imported, that are bound to a reference.
     pub bound: FxHashSet<SymbolId>,
 }
 
@@ -44,7 +61,10 @@ impl Calls {
                 _ => None,
             }
         });
-        calls.bound = names.filter(|&id| cx.symbols[id].kind == SymbolKind::Procedure).collect();
+        calls.bound = names
+            .filter(|&id| matches!(cx.symbols[id].kind, SymbolKind::Procedure | SymbolKind::Import))
+            .filter(|&id| matches!(cx.types.of_symbol(id).ty, Type::Proc(_)))
+            .collect();
         calls.groups = petgraph::algo::tarjan_scc(&calls.graph);
         calls
     }
@@ -71,19 +91,11 @@ struct Finder<'a> {
 impl Finder<'_> {
     /// Notes a call of what `expr` yields after `steps` implicit steps.
     fn note(&mut self, expr: &Expr, steps: usize) {
-        let symbol = match &expr.kind {
-            ExprKind::Name(name) if steps == 0 => self.cx.symbols.id_of(name),
-            _ => None,
-        };
-        let callee = match symbol.map(|id| (id, self.cx.symbols[id].kind)) {
-            Some((_, SymbolKind::Predefined(_))) => return,
-            Some((id, SymbolKind::Procedure)) => {
-                self.called.insert(expr.id);
-                self.calls.graph.add_edge(self.routine, id, ());
-                Callee::Own(id)
-            }
-            _ => Callee::Unknown,
-        };
+        let Some(callee) = Callee::named_by(self.cx, expr, steps) else { return };
+        self.called.insert(expr.id);
+        if let Callee::Own(id) = callee {
+            self.calls.graph.add_edge(self.routine, id, ());
+        }
         self.calls.made_by.entry(self.place).or_default().push(callee);
     }
 
@@ -124,10 +136,6 @@ impl<'a> Visitor<'a> for Finder<'a> {
 
     fn visit_entry(&mut self, entry: &'a Entry) {
         walk_entry(self, entry);
-        if let EntryKind::Remote(name) = &entry.kind
-            && let Some(format) = self.cx.symbols.id_of(name).and_then(|id| self.cx.index.formats.get(&id))
-        {
-            format.entries.iter().for_each(|inner| self.visit_entry(inner));
-        }
+        self.cx.remote_entries(entry).iter().for_each(|inner| self.visit_entry(inner));
     }
 }

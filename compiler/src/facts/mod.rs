@@ -2,11 +2,11 @@
 //! where the stack needs a test. They are computed only for modules without errors.
 
 mod calls;
+pub mod deeds;
 mod effort;
 mod escapes;
 mod frames;
 mod frequency;
-pub mod influence;
 mod interval;
 mod kernels;
 mod last_calls;
@@ -14,6 +14,7 @@ mod ranges;
 mod variables;
 
 pub use calls::Calls;
+pub use deeds::Deeds;
 pub use effort::{Effort, Polling};
 pub use frequency::Frequency;
 pub use interval::Interval;
@@ -31,6 +32,7 @@ pub struct Facts {
     pub escaping: FxHashSet<SymbolId>,
     pub ranges: Ranges,
     pub calls: Calls,
+    pub deeds: Deeds,
     pub effort: Effort,
     pub frequency: Frequency,
 }
@@ -46,6 +48,7 @@ impl Facts {
         };
         let effort = Effort::estimate(cx, &calls, &ranges, is_explored);
         let frequency = Frequency::bound(cx, &calls, &ranges, &effort);
-        Facts { escaping, ranges, calls, effort, frequency }
+        let deeds = Deeds::find(cx, &calls, &escaping);
+        Facts { escaping, ranges, calls, deeds, effort, frequency }
     }
 }

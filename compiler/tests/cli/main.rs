@@ -13,6 +13,9 @@ mod large;
 mod messages;
 mod objects;
 mod prl;
+#[path = "../seeds/mod.rs"]
+mod seeds;
+mod stalls;
 mod stored;
 mod support;
 mod timing;

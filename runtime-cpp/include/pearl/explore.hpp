@@ -35,22 +35,9 @@ inline Number readNumber(const Number& place, const char* what, Site site) {
     return place;
 }
 
-/// A task may act on the task, or give back the SEMAs or BOLTs, that lie in `size` bytes at `object`. A task
-/// for which no such row exists may act on anything.
-struct Influence {
-    const Task* task;
-    const void* object;
-    size_t size;
-};
-
-/// Makes the explorer a part of the program, and tells it of one module's tasks.
+/// Makes the explorer a part of the program.
 struct Explorable {
-    Explorable(const Influence* rows, size_t rowCount);
-
-    static const Explorable* newest;
-    const Explorable* const older;
-    const Influence* const influences;
-    const size_t count;
+    Explorable();
 };
 
 } // namespace pearlrt

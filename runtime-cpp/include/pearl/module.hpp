@@ -12,6 +12,7 @@
 //     Registration registration{module};
 #pragma once
 
+#include "deeds.hpp"
 #include "io.hpp"
 #include "tasks.hpp"
 
@@ -109,6 +110,10 @@ struct Module {
     /// modules. It may run repeatedly.
     void (*bind)() = nullptr;
     size_t borrowed = 0;
+    const Deed* deeds = nullptr;
+    size_t deedCount = 0;
+    /// Without this, the tasks of the module may do anything.
+    bool listsDeeds = false;
     Module* next = nullptr;
 };
 

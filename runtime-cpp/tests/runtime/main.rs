@@ -22,6 +22,16 @@ fn formats_are_exact_and_read_back() {
 }
 
 #[test]
+fn times_of_day_are_found_across_changes_of_summer_time() {
+    Run::new(&build("local_time", &["-O1"]), "").finish().is(0, "agreed\n");
+}
+
+#[test]
+fn a_real_time_thread_rests_in_its_background_task_and_keeps_its_budget() {
+    Run::new(&build("pacing", &["-O1"]), "").finish().is(0, "agreed\n");
+}
+
+#[test]
 fn every_factory_of_the_catalogue_exists() {
     let mut source = String::from("#include <pearl.hpp>\n");
     for (index, factory) in devices::DEVICES.iter().filter_map(|device| device.factory).enumerate() {

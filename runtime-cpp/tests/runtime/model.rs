@@ -264,9 +264,20 @@ impl Model {
 
     /// Returns the exit status if the program ends.
     fn pass_time(&mut self) -> Option<i32> {
+        let can_be_readied = |task: &Task| {
+            let schedule = if task.active {
+                task.continuation.as_ref().filter(|_| task.suspended)
+            } else {
+                task.start.as_ref()
+            };
+            schedule.is_some_and(|it| !it.firings.is_empty())
+        };
+        if self.tasks.iter().any(|task| task.active) && !self.tasks.iter().any(can_be_readied) {
+            return Some(3);
+        }
         let schedules = self.schedules();
         let Some(&next) = schedules.iter().filter_map(|(.., schedule)| schedule.firings.last()).min() else {
-            return Some(if self.tasks.iter().any(|task| task.active) { 3 } else { 0 });
+            return Some(0);
         };
         self.time = next;
         for (task, is_start, _) in schedules {

@@ -57,6 +57,13 @@ impl Statement {
     }
 }
 
+impl Synchronization {
+    /// Whether it takes its operands, and may have to wait for them. The others give them back.
+    pub fn takes(self) -> bool {
+        matches!(self, Self::Request | Self::Enter | Self::Reserve)
+    }
+}
+
 impl Range {
     /// The lower end of a choice, which is the upper one if it stands alone.
     pub fn first(&self) -> &Expr {
