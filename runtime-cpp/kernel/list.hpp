@@ -17,7 +17,7 @@ struct Link {
             return;
         *place = nextInList;
         if (nextInList)
-            nextInList->Link::place = place;
+            nextInList->Link<Member>::place = place;
         place = nullptr;
     }
 };

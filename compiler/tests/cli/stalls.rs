@@ -48,7 +48,7 @@ impl Writer {
                 format!("{} {task};", self.random.choice(["TERMINATE", "SUSPEND", "CONTINUE"]).unwrap())
             }
             7 => format!("IF NOW > 0:00:{} THEN TERMINATE; FIN;", 5 * seconds),
-            ..12 => format!("AFTER {seconds} SEC RESUME;"),
+            _ if choice < 12 => format!("AFTER {seconds} SEC RESUME;"),
             12 | 13 => format!("IF NOW > 0:00:{} THEN {inner} FIN;", 6 * seconds),
             14 => format!("TO 2 REPEAT {inner} END;"),
             15 => format!("REQUEST {sema}, {other}; {inner} RELEASE {other}; RELEASE {sema};"),
