@@ -6,7 +6,7 @@ use crate::symbols::{SymbolId, SymbolTable};
 use crate::syntax::ast::*;
 use crate::visit::*;
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// A statement and what surrounds it.
 #[derive(Clone, Copy)]
@@ -30,6 +30,8 @@ pub struct Index<'a> {
     pub formats: FxHashMap<SymbolId, &'a FormatDefinition>,
     /// The tasks and procedures at module level.
     pub routine_of: IndexMap<SymbolId, &'a Routine, FxBuildHasher>,
+    /// The routines, by the node of their name, that have an ON without a reaction and so go on after a failure.
+    pub resuming: FxHashSet<NodeId>,
     routine: Option<&'a Routine>,
     in_block: bool,
     in_reaction: bool,
@@ -99,6 +101,9 @@ impl<'a> Visitor<'a> for Index<'a> {
             in_block,
             in_reaction,
         }));
+        if matches!(&statement.kind, StatementKind::On(on) if on.reaction.is_none()) {
+            self.resuming.extend(self.routine.map(|routine| routine.name.id));
+        }
         self.in_block |= matches!(statement.kind, StatementKind::Loop(_) | StatementKind::Block(_));
         self.in_reaction |= matches!(statement.kind, StatementKind::On(_));
         walk_statement(self, statement);

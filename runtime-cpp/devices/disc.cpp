@@ -137,6 +137,7 @@ struct Slot {
     Disc& disc;
     const PathUse path;
     const char* const dation;
+    const FileIdentity identity;
 
     /// `submit` sets `closing` going, which may delete this object. Otherwise like `Channel::release`.
     template <class Submit>
@@ -156,9 +157,12 @@ struct Slot {
         return -int(removal ? removal->await("the disc to remove", name) : closed);
     }
 
-    /// Another dation may have removed the file before.
+    /// The file may have been removed before, or have given its name to another one, which must stay.
     Job& makeRemoval() const {
-        return *new Call([path = path] {
+        return *new Call([path = path, identity = identity] {
+            struct stat named;
+            if (fstatat(path->folder, path->text, &named, 0) == 0 && !(FileIdentity(named) == identity))
+                return 0;
             return unlinkat(path->folder, path->text, 0) == 0 || errno == ENOENT ? 0 : -errno;
         });
     }
@@ -180,10 +184,20 @@ private:
 };
 
 /// A terminal, pipe or other special file in the folder.
-class SpecialFile final : public Stream {
+class SpecialFile final : public Stream, public Link<SpecialFile> {
 public:
-    SpecialFile(const Slot& place, int opened, const DationInfo& dation)
-        : Stream(opened, dation), slot(place) {}
+    SpecialFile(const Slot& place, const Opening& opening, const DationInfo& dation)
+        : Stream(int(opening.result), dation), slot(place),
+          directions(dation.attributes & (is::In | is::Out)) {
+        if (S_ISFIFO(opening.status.st_mode))
+            pipes.add(*this);
+        updateUrgency();
+    }
+
+    ~SpecialFile() {
+        unlist();
+        updateUrgency();
+    }
 
     void awaitWriter() {
         while (!named_pipes::hasWriter(inlet, descriptor))
@@ -202,7 +216,23 @@ public:
     }
 
 private:
+    /// A pipe with both ends in the program does not hold up virtual time.
+    void updateUrgency() const {
+        bool hasReader = false, hasWriter = false;
+        for (const SpecialFile& end : pipes) {
+            hasReader |= end.slot.identity == slot.identity && end.directions == is::In;
+            hasWriter |= end.slot.identity == slot.identity && end.directions == is::Out;
+        }
+        for (SpecialFile& end : pipes)
+            if (end.slot.identity == slot.identity)
+                end.inlet.urgency = end.outlet.urgency =
+                    hasReader && hasWriter ? Urgency::Internal : Urgency::External;
+    }
+
+    inline static List<SpecialFile> pipes;
+
     Slot slot;
+    const unsigned directions;
 };
 
 Path& Disc::pathOf(const char* name) {
@@ -217,10 +247,10 @@ Path& Disc::pathOf(const char* name) {
 Channel& Disc::makeChannel(Opening& opening, const OpenRequest& request) {
     opening.isTaken = true;
     ++openFiles;
-    const Slot slot{*this, opening.path, request.dation.name};
+    const Slot slot{*this, opening.path, request.dation.name, FileIdentity(opening.status)};
     if (S_ISREG(opening.status.st_mode) || S_ISBLK(opening.status.st_mode))
         return *new OrdinaryFile(slot, opening, request.dation);
-    return *new SpecialFile(slot, int(opening.result), request.dation);
+    return *new SpecialFile(slot, opening, request.dation);
 }
 
 /// Null if it is worth another try: a made-up name was taken, or a pipe had no reader.

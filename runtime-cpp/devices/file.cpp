@@ -9,8 +9,7 @@ namespace pearlrt {
 
 /// What all channels on one file have in common.
 struct SharedFile : Link<SharedFile> {
-    dev_t device;
-    ino_t inode;
+    FileIdentity identity;
     List<File> channels;
     FileQueue queue;
     Lock lock{nullptr};
@@ -37,11 +36,10 @@ List<SharedFile> sharedFiles;
 
 SharedFile& sharedFileOf(const struct stat& status) {
     for (SharedFile& file : sharedFiles)
-        if (file.device == status.st_dev && file.inode == status.st_ino)
+        if (file.identity == FileIdentity(status))
             return file;
     SharedFile& file = *new SharedFile;
-    file.device = status.st_dev;
-    file.inode = status.st_ino;
+    file.identity = FileIdentity(status);
     sharedFiles.add(file);
     return file;
 }
@@ -117,6 +115,7 @@ void File::seek(int64_t target) {
 }
 
 int64_t File::size() {
+    write(pending(), Caller::Statement);
     settleWriter();
     const int64_t found =
         shared.queue.run(*new Call([descriptor = descriptor, isBlockDevice = isBlockDevice]() -> int64_t {
@@ -154,10 +153,14 @@ size_t File::indivisibleTail() const {
 void File::write(size_t size, Caller caller) {
     if (size == 0)
         return;
+    // A line that was kept back comes after what others have written meanwhile.
+    if (shared.writer != this)
+        settleWriter(caller);
     using platform::Writing;
     const Writing::Manner manner = isAppending ? Writing::Appending
-                                   : cuts      ? Writing::Cutting
-                                               : Writing::Overwriting;
+                                   : !cuts     ? Writing::Overwriting
+                                   : isText    ? Writing::Continuing
+                                               : Writing::Cutting;
     shared.queue.write({descriptor, manner, offset, buffer, size}, error, caller);
     memmove(buffer, buffer + size, pending() - size);
     Sink::cursor -= size;
@@ -175,9 +178,18 @@ void File::settle(Caller caller) {
     Source::cursor = Source::end = Sink::end = buffer;
 }
 
-void File::settleWriter() {
+/// Like `settle`, for the sake of another channel, which must not tear what this one is appending.
+void File::giveWay(Caller caller) {
+    const size_t tail = indivisibleTail();
+    if (tail == 0)
+        return settle(caller);
+    write(pending() - tail, caller);
+    Sink::end = Sink::cursor;
+}
+
+void File::settleWriter(Caller caller) {
     if (shared.writer)
-        shared.writer->settle();
+        shared.writer->giveWay(caller);
     shared.writer = nullptr;
 }
 
@@ -211,7 +223,7 @@ void File::makeRoom() {
     // While this channel is the writer, no other has a window.
     if (shared.writer != this) {
         for (File& channel : shared.channels)
-            channel.settle();
+            channel.giveWay(Caller::Statement);
         shared.writer = this;
         ++shared.writeWindows;
     }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "../io/channel.hpp"
-
-#include <sys/stat.h>
+#include "file_identity.hpp"
 
 namespace pearlrt {
 
@@ -41,7 +40,8 @@ private:
     size_t indivisibleTail() const;
     void write(size_t size, Caller caller);
     void settle(Caller caller = Caller::Statement);
-    void settleWriter();
+    void giveWay(Caller caller);
+    void settleWriter(Caller caller = Caller::Statement);
     void findOwnEnd();
     long read(size_t least, size_t most);
 

@@ -1,5 +1,6 @@
 // Pipe and PipeNBR (9.2).
 
+#include "file_identity.hpp"
 #include "named_pipes.hpp"
 #include "streams.hpp"
 
@@ -92,7 +93,7 @@ private:
         unsigned directions = 0;
         for (Device& device : all())
             if (const Pipe* pipe = dynamic_cast<Pipe*>(&device))
-                if (pipe->status.st_dev == status.st_dev && pipe->status.st_ino == status.st_ino)
+                if (FileIdentity(pipe->status) == FileIdentity(status))
                     directions |= pipe->usedDirections;
         return directions == (is::In | is::Out);
     }

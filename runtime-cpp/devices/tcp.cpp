@@ -51,7 +51,8 @@ private:
 /// done.
 class Lingering final : Watch, public Link<Lingering> {
 public:
-    Lingering(int socket, const char* dation) : descriptor(socket), name(dation) {
+    Lingering(int socket, const Outlet& outlet)
+        : descriptor(socket), name(outlet.name), hasFailed(outlet.hasInducedLoss) {
         shutdown(descriptor, SHUT_WR);
         watch(descriptor, POLLIN, Urgency::Background);
     }
@@ -62,28 +63,34 @@ public:
         ::close(descriptor);
     }
 
-    /// A client that never closes its end must not keep a descriptor for ever.
-    void expire() {
-        if (platform::monotonicTime() - closedAt > patience && undelivered() == 0)
+    /// Closes the socket if the client is done. One that has got everything but never closes its end must not
+    /// keep a descriptor for ever, nor when they are scarce.
+    void expire(bool isSurplus) {
+        if (isOver() ||
+            (undelivered() == 0 && (isSurplus || platform::monotonicTime() - closedAt > patience)))
             delete this;
     }
 
-    /// Holds up the end of the program for as long as the client goes on taking output. Returns false if it
-    /// stops.
+    /// Holds up the end of the program for as long as the client goes on taking output, and then while it
+    /// answers. Returns false if it stops too early.
     bool deliverRest() {
         int64_t progressAt = platform::monotonicTime();
-        for (int left = undelivered(); left != 0 && discardInput();) {
-            const int before = left;
-            pollfd input{descriptor, POLLIN, 0};
-            ::poll(&input, 1, 5);
-            if ((left = undelivered()) != before && !isToldToEnd())
-                progressAt = platform::monotonicTime();
-            if (platform::monotonicTime() - progressAt > (isToldToEnd() ? second : patience)) {
+        for (int before = undelivered(); !isOver();) {
+            const int left = undelivered();
+            const int64_t time = platform::monotonicTime();
+            if (left != before && !isToldToEnd())
+                progressAt = heardAt = time;
+            before = left;
+            const bool isLate = time - progressAt > (isToldToEnd() ? second : patience);
+            if (left == 0 && (isLate || isToldToEnd() || time - heardAt > second))
+                break;
+            if (isLate) {
                 report("output to `%s` may be lost: the client has not taken its last %d bytes", name, left);
                 return false;
             }
+            pollfd input{descriptor, POLLIN, 0};
+            ::poll(&input, inputHasEnded ? 0 : 1, 5);
         }
-        discardInput();
         return true;
     }
 
@@ -97,23 +104,42 @@ private:
         return ioctl(descriptor, SIOCOUTQ, &count) == 0 && count > 1 ? count - 1 : 0;
     }
 
-    /// Returns false if no more can come, so that closing is safe.
-    bool discardInput() const {
+    void discardInput() {
         static char unused[16 << 10];
         long count;
-        for (int reads = 0; (count = recv(descriptor, unused, sizeof unused, MSG_TRUNC)) > 0 && reads < 16;)
-            ++reads;
-        return count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR));
+        for (int reads = 0; (count = recv(descriptor, unused, sizeof unused, MSG_TRUNC)) > 0 && reads < 16;
+             ++reads)
+            heardAt = platform::monotonicTime();
+        inputHasEnded = count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR);
+    }
+
+    /// Whether nothing more can pass either way. Reports output that the client has left behind.
+    bool isOver() {
+        discardInput();
+        tcp_info connection = {};
+        socklen_t size = sizeof connection;
+        getsockopt(descriptor, IPPROTO_TCP, TCP_INFO, &connection, &size);
+        if (connection.tcpi_state != TCP_CLOSE)
+            return inputHasEnded && undelivered() == 0;
+        if (undelivered() != 0 && !hasFailed)
+            reportLostOutput(name, ECONNRESET);
+        return true;
     }
 
     void ready() override {
-        if (!discardInput())
+        if (isOver())
             delete this;
+        else if (inputHasEnded)
+            unwatch();
     }
 
     const int descriptor;
     const char* const name;
+    /// Whether a statement has learnt that the client is gone.
+    const bool hasFailed;
     const int64_t closedAt = platform::monotonicTime();
+    int64_t heardAt = closedAt;
+    bool inputHasEnded = false;
 };
 
 class Connection final : public Stream {
@@ -133,7 +159,7 @@ public:
     }
 
     int release(bool, Caller) override {
-        lingering.add(*new Lingering(descriptor, outlet.name));
+        lingering.add(*new Lingering(descriptor, outlet));
         delete this;
         return 0;
     }
@@ -176,8 +202,9 @@ public:
 
     Channel& open(const OpenRequest& request) override {
         for (;;) {
+            size_t newer = 0;
             for (Lingering& socket : lingering)
-                socket.expire();
+                socket.expire(newer++ >= mostLingering);
             const int client = accept4(listener, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
             if (client >= 0)
                 return *new Connection(client, request.dation, lingering);
@@ -195,6 +222,8 @@ public:
     }
 
 private:
+    static constexpr size_t mostLingering = 16;
+
     void listenAt(const char* host, const sockaddr* address, socklen_t size) {
         // No client ever comes to a program that is being explored.
         if (explorer)

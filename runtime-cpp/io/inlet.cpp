@@ -1,9 +1,6 @@
 #include "inlet.hpp"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <unistd.h>
 
 namespace pearlrt {
 
@@ -22,7 +19,6 @@ struct Inlet::FileRead final : ReadJob {
 void Inlet::attach(int fileDescriptor) {
     descriptor = fileDescriptor;
     medium = platform::mediumOf(descriptor);
-    mayBlock = !(fcntl(descriptor, F_GETFL) & O_NONBLOCK);
     cursor = end = buffer;
     isAtStart = true;
     expectsMark = isInLine = false;
@@ -32,12 +28,8 @@ void Inlet::attach(int fileDescriptor) {
 /// Gives a count of bytes or minus an error number, as does the next. EAGAIN stands for "nothing yet".
 long Inlet::readStream(char* data, size_t most) {
     // Under virtual time the order of tasks should not hang on which process of a pipeline starts first.
-    constexpr int graceMilliseconds = 50;
-    pollfd input{descriptor, POLLIN, 0};
-    if (mayBlock && ::poll(&input, 1, isVirtualTime() ? graceMilliseconds : 0) <= 0)
-        return -EAGAIN;
-    const long count = ::read(descriptor, data, most);
-    return count >= 0 ? count : errno == EINTR ? -EAGAIN : -errno;
+    const bool isInPipeline = isVirtualTime() && descriptor == platform::standardInput;
+    return platform::readSome(descriptor, medium, data, most, isInPipeline ? 50 * millisecond : 0);
 }
 
 long Inlet::readFile(char* data, size_t most) {
@@ -131,7 +123,7 @@ Inlet& standardInput() {
     static Inlet* inlet;
     if (!inlet) {
         inlet = new Inlet("stdin");
-        inlet->attach(STDIN_FILENO);
+        inlet->attach(platform::standardInput);
         inlet->expectText();
     }
     return *inlet;

@@ -52,8 +52,6 @@ private:
 
     int descriptor = -1;
     platform::Medium medium = platform::Medium::Other;
-    /// Whether a read must follow a poll, as the flags of the descriptor are not ours to change.
-    bool mayBlock = false;
     FileQueue file;
     /// A read from a file whose bytes have not been taken over yet.
     ReadJob* reading = nullptr;

@@ -50,7 +50,12 @@ void Transfer::moveByRule(const Entry& entry) {
     if (text)
         return moveInText(entry, from, to);
     const Place target = position.checked(to);
-    if (direct) {
+    // Seeking would end the appending, and lead into what other processes have added.
+    const bool appendsGap =
+        entry.op == Op::X && !input && channel.isAppending && distance >= 0 && !position.cyclic;
+    if (direct && appendsGap) {
+        passGap(int64_t(distance));
+    } else if (direct) {
         seek(int64_t(position.indexOf(target)));
     } else {
         // A CYCLIC dation gains nothing from going round more than twice.

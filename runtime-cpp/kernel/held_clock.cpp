@@ -20,18 +20,16 @@ bool hasHeldUpTimer(int64_t used) {
     return used - since >= limits.computeTime;
 }
 
-/// The task that has been ready for too much processor time, always ahead of another one that is ready.
-/// More urgent tasks may have run in between.
-const TaskState* findStarvingRival(int64_t used) {
-    static const TaskState* suspect;
-    static uint64_t readySince;
+/// Whether a ready task has not got the processor for too much processor time.
+bool hasStarvedTask(int64_t used) {
+    static TaskState* victim;
     static int64_t since;
-    if (!suspect || suspect->lastChange != readySince || !isAheadOfReadyTask(*suspect)) {
-        suspect = isAheadOfReadyTask(*current) ? current : nullptr;
-        readySince = current->lastChange;
+    if (!victim || victim->hasRun || victim->state != State::Ready || victim == current) {
+        if ((victim = lastReadyTask()))
+            victim->hasRun = false;
         since = used;
     }
-    return used - since >= limits.computeTime ? suspect : nullptr;
+    return used - since >= limits.computeTime && victim && victim != current;
 }
 
 /// The task that a watch holds the clock for. A person at the terminal knows what the program waits for.
@@ -63,8 +61,8 @@ void nameHoldersOfClock() {
 
 const TaskState* findSpinningTask() {
     const int64_t used = platform::threadTime();
-    const TaskState* const rival = findStarvingRival(used);
-    return hasHeldUpTimer(used) && isInTask() ? current : rival;
+    const bool hasStarved = hasStarvedTask(used);
+    return hasHeldUpTimer(used) || hasStarved ? firstReadyTask() : nullptr;
 }
 
 void sleepWhileClockIsHeld() {

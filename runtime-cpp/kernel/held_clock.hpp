@@ -5,8 +5,8 @@
 
 namespace pearlrt {
 
-/// Called at each tick of the processor. Returns the executing or ready task that has used up the limit of
-/// computing time while a timer or another ready task has waited for it, if there is one.
+/// Called at each tick of the processor. If a timer or a ready task has had to wait for the whole limit of
+/// computing time, it returns the task that is now ahead of them.
 const TaskState* findSpinningTask();
 
 /// Sleeps like `Watch::sleep`. Says once for whom it waits, if a timer has been held up for long.

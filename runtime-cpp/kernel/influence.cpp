@@ -152,12 +152,9 @@ void addDeeds(const void* doer, size_t walk) {
     });
 }
 
-void addTask(const TaskInfo& task, const Module& module) {
+void addTask(const TaskInfo& task) {
     const size_t first = facts[nodeOf(*task.task->state)].firstEdge = edges.size();
-    if (module.listsDeeds)
-        addDeeds(task.task, ++lastWalk);
-    else
-        addEdge(everything, does::Anything);
+    addDeeds(task.task, ++lastWalk);
     for (Edge* edge = edges.begin() + first; edge != edges.end(); ++edge) {
         Facts& target = facts[edge->target];
         target.verbs |= edge->verbs = verbsOn[edge->target];
@@ -198,7 +195,7 @@ void learn(const Module* firstModule) {
     describePlaces();
     for (const Module* module = firstModule; module; module = module->next)
         for (const TaskInfo* task = module->tasks; task != module->tasks + module->taskCount; ++task)
-            addTask(*task, *module);
+            addTask(*task);
     // An initial value binds a reference without any task.
     forEachRowOf(nullptr, [](const Row& row) {
         if (row.deed->scope != Deed::Call)
@@ -231,7 +228,7 @@ Use useOfSema(Node task, Node sema) {
         isSignalled |= facts[cover].isSignalled;
     });
     // A task that gives back all that it takes consumes nothing, so the SEMA can only be held by others.
-    if ((own & taking) == does::Borrow && (facts[sema].leastPreset != 0 || ofAll & does::Open))
+    if ((own & taking) == does::Borrow && (facts[sema].leastPreset != 0 || ofAll & does::Preset))
         return Use::Lock;
     const Facts& whole = facts[facts[sema].whole];
     const bool isFromOthers = ofAll & giving && !(own & giving);

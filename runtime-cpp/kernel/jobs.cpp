@@ -32,7 +32,7 @@ JobQueue** behindLastInLine = &firstInLine;
 bool hasEnded;
 
 bool canAnotherTaskRun() {
-    return anyOtherTaskReady() || Timer::nextDue() != never || Watch::any() || busyWorkers != 0 ||
+    return anyOtherTaskReady() || Timer::anyEssential() || Watch::any() || busyWorkers != 0 ||
            InterruptSource::anyAwaited();
 }
 
@@ -57,8 +57,9 @@ int64_t Job::await(const char* what, const char* name) {
         queue->start();
     while (!done) {
         if (const Duration patience = queue->patienceLeft(); patience > 0) {
-            if (!queue->worker || !queue->worker->finishesInAMoment(detail::attention))
-                platform::napUnless(detail::attention, patience < quickCall ? patience : quickCall);
+            if (!queue->worker->finishesInAMoment(detail::attention))
+                platform::sleepUnless(detail::attention, nullptr, 0,
+                                      patience < quickCall ? patience : quickCall);
             JobQueue::collect();
             poll(current->site);
             dispatch();
@@ -154,9 +155,9 @@ void JobQueue::completeBatch() {
 }
 
 Duration JobQueue::patienceLeft() const {
-    if (pace == Pace::Slow)
+    if (pace == Pace::Slow || !worker)
         return 0;
-    const int64_t begun = worker ? worker->busySince() : never;
+    const int64_t begun = worker->busySince();
     return (begun == never ? startedAt + longestWakeUp : begun + quickCall) - platform::monotonicTime();
 }
 
@@ -176,7 +177,7 @@ bool JobQueue::anyAtWork() { return busyWorkers != 0; }
 void JobQueue::awaitAll() {
     const int unset = 0;
     for (collect(); anyAtWork(); collect())
-        platform::napUnless(unset, quickCall);
+        platform::sleepUnless(unset, nullptr, 0, quickCall);
 }
 
 void JobQueue::finishAll() {

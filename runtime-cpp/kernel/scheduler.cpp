@@ -63,6 +63,7 @@ void setStackLimit() {
 [[gnu::always_inline]] inline void handOver(TaskState& next) {
     TaskState& previous = *current;
     current = &next;
+    next.hasRun = true;
     setStackLimit();
     previous.fiber.switchTo(next.fiber);
 }
@@ -78,9 +79,10 @@ void awaitOverfilledSink() {
     if (Sink* const sink = current->overfilled) {
         current->overfilled = nullptr;
         // This is the one wait that can fall into any section.
-        countSections(+1);
+        const bool wasComplete = current->openSections.isComplete;
+        current->openSections.isComplete = false;
         sink->awaitBacklog();
-        countSections(-1);
+        current->openSections.isComplete = wasComplete;
     }
 }
 
@@ -186,17 +188,16 @@ bool anyOtherTaskReady() {
 
 bool anySignalUnhandled() { return signalUnhandled; }
 const TaskTable& allTasks() { return table; }
-int readyPriority() { return anyTaskReady() ? mostUrgent().priority : 0; }
 uint64_t changeCount() { return changes; }
-void countSections(int change) { current->openSections += change; }
+bool beginSection(const void* object) { return current->openSections.add(object), true; }
+bool endSection(const void* object) { return current->openSections.remove(object), true; }
+TaskState* firstReadyTask() { return anyTaskReady() ? &mostUrgent() : nullptr; }
 
-bool isAheadOfReadyTask(const TaskState& task) {
-    if (task.state != State::Ready)
-        return false;
-    for (int priority = task.priority + 1; priority < 256; ++priority)
-        if (readyQueues[priority].first)
-            return true;
-    return task.next != &task;
+TaskState* lastReadyTask() {
+    for (int word = 3; word >= 0; --word)
+        if (readyPriorities[word])
+            return readyQueues[word * 64 + 63 - __builtin_clzll(readyPriorities[word])].first->previous;
+    return nullptr;
 }
 
 bool createTask(const TaskInfo& info) {
@@ -268,7 +269,7 @@ void makeTaskAwait(Sink& sink) {
 
 void startTask(TaskState& task, int priority) {
     task.priority = task.ownPriority = priority;
-    task.openSections = 0;
+    task.openSections.clear();
     task.site = task.info.site;
     task.fiber.prepare(runBody);
     setState(task, State::Ready);

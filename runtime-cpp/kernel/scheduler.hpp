@@ -6,6 +6,7 @@
 
 #include "../platform/fiber.hpp"
 #include "clock.hpp"
+#include "open_sections.hpp"
 #include "output.hpp"
 
 #include <pearl/module.hpp>
@@ -111,8 +112,8 @@ struct TaskState {
     /// What the program has given it, and sees as PRIO.
     int ownPriority = 255;
     int declaredPriority = 255;
-    /// Not zero if it may be waiting within a critical section; see <pearl/deeds.hpp>.
-    size_t openSections = 0;
+    /// Set whenever it gets the processor. Whoever wants to learn of that clears it.
+    bool hasRun = false;
 
     /// The links of `queue`, which is circular: a ready queue, or one of waiters.
     TaskQueue* queue = nullptr;
@@ -131,6 +132,8 @@ struct TaskState {
     Duration sliceUsed = -1;
     platform::Fiber fiber;
 
+    OpenSections openSections;
+
     bool pendingStart = false;
     int pendingPriority = 255;
     Schedule start{*this, Schedule::Start};
@@ -144,11 +147,9 @@ bool isInTask();
 bool anyTaskReady();
 bool anyOtherTaskReady();
 
-/// The priority of the task that is to run next; 0 if none is ready.
-int readyPriority();
-
-/// Whether `task` is ready, and so is another one that is not more urgent.
-bool isAheadOfReadyTask(const TaskState& task);
+/// The ready task that is to run next, and the one that is to run last. Null if none is ready.
+TaskState* firstReadyTask();
+TaskState* lastReadyTask();
 
 /// How often any task has changed its state.
 uint64_t changeCount();

@@ -2,8 +2,8 @@
 //
 // The first time it starts from the tasks that can go on by themselves, and finds all that these may let run.
 // The rest are stuck. That alone is no fault, as a consumer outlives its producer. So the second time it
-// starts from all tasks that do not wait for another, and excuses those that wait for a signal from them.
-// Left over are the tasks that wait for a lock, for each other, or for no others than these.
+// starts from all tasks that do not wait for another. It excuses those that wait for a signal from them, and
+// those that wait for a lock which an excused task holds. The others are stalled.
 
 #include "stalls.hpp"
 
@@ -16,6 +16,8 @@ namespace {
 using influence::Node;
 
 constexpr unsigned controlling = does::Activate | does::Continue | does::Stop;
+/// Passed on, beside the verbs, by a task that is known to be within a section on the object.
+constexpr unsigned holding = 1 << 16;
 constexpr uint32_t none = UINT32_MAX;
 
 enum class Phase { Survey, Freeing, Judgement, Excusing, Done };
@@ -42,6 +44,8 @@ struct Seen {
     unsigned raisesBy = 0;
     /// Its entries in `lacks`, and how many of these are not met.
     uint32_t firstLack = 0, lackCount = 0, unmet = 0;
+    /// The part of `heldObjects` that it has yet to pass on.
+    uint32_t nextHeld = 0, heldEnd = 0;
 };
 
 /// Something that a waiting task needs: a SEMA or BOLT, or that the task which has its dation goes on.
@@ -73,6 +77,7 @@ struct Visit {
 
 GrowingArray<Seen> seen;
 GrowingArray<Lack> lacks;
+GrowingArray<Node> heldObjects;
 GrowingArray<Mark> marks;
 GrowingArray<Visit> visits;
 
@@ -84,6 +89,7 @@ bool anyActive, anyGoesOn;
 size_t suspects;
 
 bool isTask(Node node) { return node < seen.size(); }
+bool isSuspect(Standing standing) { return standing == Standing::Waiting || standing == Standing::LockedOut; }
 
 Mark& markOf(Node node) {
     if (marks[node].search != search)
@@ -97,7 +103,7 @@ void planVisit(Node node, unsigned verbs) {
 }
 
 void setStanding(Node task, Standing standing) {
-    suspects -= seen[task].standing == Standing::Waiting;
+    suspects -= isSuspect(seen[task].standing);
     seen[task].standing = standing;
     planVisit(task, does::Give);
 }
@@ -125,20 +131,30 @@ void surveyWait(const Wait& wait, Node task) {
     }
 }
 
+/// Narrows down which locks a task that is not ready can give back without taking them first.
+void surveySections(const TaskState& task, Seen& its) {
+    const bool isInResume = task.continuation.purpose == Schedule::Resume && !task.continuation.isEmpty();
+    if (task.state == State::Dormant) {
+        its.raisesBy = does::Give;
+    } else if ((task.state == State::Blocked || isInResume) && task.openSections.isComplete) {
+        its.raisesBy = does::Give;
+        its.nextHeld = uint32_t(heldObjects.size());
+        for (const OpenSections::Section& section : task.openSections)
+            heldObjects.add(influence::nodeAt(section.object));
+        its.heldEnd = uint32_t(heldObjects.size());
+    }
+}
+
 void survey(Node node) {
     const TaskState& task = *allTasks().tasks[node];
-    Seen& its = seen[node] = {Standing::Resting, 0, does::Give | does::Borrow, uint32_t(lacks.size()), 0, 0};
+    Seen& its = seen[node] = {Standing::Resting, 0, does::Give | does::Borrow, uint32_t(lacks.size())};
     const Schedule* schedule = nullptr;
     anyActive |= task.state != State::Dormant;
     if (task.state == State::Ready || task.lastChange > changesAtBeginning) {
         anyGoesOn = true;
         return setStanding(node, Standing::Free);
     }
-    const bool waitsByItself =
-        task.state == State::Blocked ||
-        (task.continuation.purpose == Schedule::Resume && !task.continuation.isEmpty());
-    if (task.state == State::Dormant || (waitsByItself && task.openSections == 0))
-        its.raisesBy = does::Give;
+    surveySections(task, its);
     if (task.state == State::Blocked) {
         surveyWait(*task.wait, node);
         if (its.lackCount == 0) {
@@ -174,8 +190,10 @@ void reach(Node node, unsigned verbs) {
     }
 }
 
-void meet(Lack& lack) {
+void meet(Lack& lack, unsigned verbs) {
     Seen& waiter = seen[lack.task];
+    if (waiter.standing == Standing::LockedOut && verbs & holding)
+        return setStanding(lack.task, Standing::Excused);
     if (waiter.standing != Standing::Waiting)
         return;
     if (phase == Phase::Excusing)
@@ -199,6 +217,8 @@ void spread() {
         const influence::Edge& edge = *visit.edges.first++;
         return reach(edge.target, isTask(visit.node) ? effectOf(visit.node, edge.verbs) : visit.verbs);
     }
+    if (isTask(visit.node) && visit.verbs != 0 && seen[visit.node].nextHeld != seen[visit.node].heldEnd)
+        return reach(heldObjects[seen[visit.node].nextHeld++], does::Give | does::Borrow | holding);
     // The lacks are taken off a task's node as they are met, since no later phase needs them.
     uint32_t& next = isTask(visit.node) ? markOf(visit.node).firstLack : visit.lack;
     if (next == none)
@@ -206,7 +226,7 @@ void spread() {
     Lack& lack = lacks[next];
     next = lack.next;
     if (visit.verbs & lack.metBy)
-        meet(lack);
+        meet(lack, visit.verbs);
 }
 
 void judge(Node task) {
@@ -254,6 +274,7 @@ void begin() {
     suspects = 0;
     anyActive = anyGoesOn = false;
     lacks.setSize(0);
+    heldObjects.setSize(0);
     visits.setSize(0);
 }
 
@@ -268,9 +289,6 @@ bool advance(size_t& steps) {
 bool isStandstill() { return anyActive && !anyGoesOn; }
 size_t stalledCount() { return suspects; }
 
-bool isStalled(const TaskState& task) {
-    const Standing standing = seen[influence::nodeOf(task)].standing;
-    return standing == Standing::Waiting || standing == Standing::LockedOut;
-}
+bool isStalled(const TaskState& task) { return isSuspect(seen[influence::nodeOf(task)].standing); }
 
 } // namespace pearlrt::stalls

@@ -3,8 +3,6 @@
 #include "events.hpp"
 #include "outlet.hpp"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -126,9 +124,9 @@ void open(const char* path) {
     if (const char* ending = strrchr(path, '.'); ending && strcasecmp(ending, ".prl") == 0)
         fail(status::WrongCall,
              "`--trace` would write to `%s`, the name of a PEARL source; name another file", path);
-    const int descriptor = ::open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY, 0666);
+    const int descriptor = platform::createFile(path);
     if (descriptor < 0)
-        fail(status::WrongCall, "cannot write `%s`: %s", path, strerror(errno));
+        fail(status::WrongCall, "cannot write `%s`: %s", path, strerror(-descriptor));
     file = new Outlet(path);
     file->attach(descriptor);
     lanes = new Lane[allTasks().count + 1];

@@ -57,7 +57,7 @@ void search(size_t& steps) {
         return;
     if (stalls::isStandstill())
         endInStandstill();
-    if (stalls::stalledCount() <= namedCount)
+    if (stalls::stalledCount() == 0)
         return;
     nameNewStalls();
     if (explorer)

@@ -28,15 +28,15 @@ long writeAll(int descriptor, int64_t offset, const char* data, size_t size) {
     return long(size);
 }
 
-/// Returns 0 or minus an error number.
-long cutAt(int descriptor, int64_t offset) {
+/// Returns how much of the file is left, or minus an error number.
+int64_t cutAt(int descriptor, int64_t offset) {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
         return -errno;
     while (S_ISREG(status.st_mode) && status.st_size > offset && ftruncate(descriptor, offset) != 0)
         if (errno != EINTR)
             return -errno;
-    return 0;
+    return S_ISREG(status.st_mode) && status.st_size < offset ? status.st_size : offset;
 }
 
 long append(int descriptor, const char* data, size_t size) {
@@ -81,6 +81,19 @@ int privateDescriptor(int standard) {
     return own >= 0 ? own : standard;
 }
 
+int createFile(const char* path) {
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY, 0666);
+    return descriptor >= 0 ? descriptor : -errno;
+}
+
+long readSome(int descriptor, Medium medium, char* data, size_t most, int64_t patience) {
+    pollfd input{descriptor, POLLIN, 0};
+    if (medium != Medium::Stream && ::poll(&input, 1, int(patience / millisecond)) <= 0)
+        return -EAGAIN;
+    const long count = read(descriptor, data, most);
+    return count >= 0 ? count : errno == EINTR ? -EAGAIN : -errno;
+}
+
 long writeSome(int descriptor, Medium medium, const char* data, size_t size) {
     if (medium == Medium::BlockingStream) {
         if (!awaitRoom(descriptor, 0))
@@ -98,18 +111,21 @@ bool awaitRoom(int descriptor, int64_t duration) {
 }
 
 bool meansNoReader(int error, Medium medium) {
-    // A terminal that has hung up gives EIO.
-    return medium != Medium::File && (error == EPIPE || error == ECONNRESET || error == EIO);
+    // A terminal that has hung up gives EIO, and an output that was closed from the start EBADF.
+    return medium != Medium::File &&
+           (error == EPIPE || error == ECONNRESET || error == EIO || error == EBADF);
 }
 
 long writeFile(const Writing& writing) {
     if (writing.manner == Writing::Appending)
         return append(writing.descriptor, writing.data, writing.size);
     // Cutting comes first, so that no reader finds the new text in front of an old tail.
-    if (const long failure =
-            writing.manner == Writing::Cutting ? cutAt(writing.descriptor, writing.offset) : 0)
-        return failure;
-    return writeAll(writing.descriptor, writing.offset, writing.data, writing.size);
+    const int64_t left =
+        writing.manner == Writing::Overwriting ? 0 : cutAt(writing.descriptor, writing.offset);
+    if (left < 0)
+        return long(left);
+    const int64_t offset = writing.manner == Writing::Continuing ? left : writing.offset;
+    return writeAll(writing.descriptor, offset, writing.data, writing.size);
 }
 
 long readFile(int descriptor, int64_t offset, char* data, size_t least, size_t most) {

@@ -6,7 +6,7 @@
 
 namespace pearlrt::platform {
 
-constexpr int standardOutput = 1, standardError = 2;
+constexpr int standardInput = 0, standardOutput = 1, standardError = 2;
 
 /// What lies behind a descriptor.
 enum class Medium {
@@ -29,6 +29,12 @@ bool isSameFile(int one, int other);
 /// A descriptor for the same output as a standard one, which has O_NONBLOCK if that is possible.
 int privateDescriptor(int standard);
 
+/// Opens an empty file for writing, and gives its descriptor.
+int createFile(const char* path);
+
+/// Reads what a medium other than a file has within `patience`. EAGAIN stands for "nothing yet".
+long readSome(int descriptor, Medium medium, char* data, size_t most, int64_t patience);
+
 /// Writes what a medium other than a file takes at once, which may be nothing.
 long writeSome(int descriptor, Medium medium, const char* data, size_t size);
 
@@ -48,6 +54,8 @@ struct Writing {
         Overwriting,
         /// Also drops all that lies behind them.
         Cutting,
+        /// Cuts too, and leaves no hole if the file has become shorter than the offset.
+        Continuing,
         /// Goes to the end of the file in one piece, wherever that is by then.
         Appending,
     };

@@ -149,10 +149,18 @@ void stopAlarm() {
 
 void catchSignal(int number, bool fatal) { setAction(number, fatal ? onFatalSignal : onSignal); }
 
-bool isIgnored(int number) {
-    struct sigaction action;
-    return sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+void catchEndingSignals() {
+    catchSignal(SIGINT, true);
+    catchSignal(SIGTERM, true);
+    // Under `nohup` it stays ignored.
+    if (struct sigaction action; sigaction(SIGHUP, nullptr, &action) != 0 || action.sa_handler != SIG_IGN)
+        catchSignal(SIGHUP, true);
 }
+
+const char* nameOfEndingSignal(int number) {
+    return number == SIGINT ? "SIGINT" : number == SIGTERM ? "SIGTERM" : "SIGHUP";
+}
+const char* describeSignal(int number) { return strsignal(number); }
 
 uint32_t takeSignals() { return __atomic_exchange_n(&caughtSignals, 0, __ATOMIC_SEQ_CST); }
 

@@ -42,7 +42,12 @@ void stopAlarm();
 /// Catches a process signal. If it is `fatal`, repeating it after a second kills at once.
 void catchSignal(int number, bool fatal);
 
-bool isIgnored(int number);
+/// Catches, as `fatal`, the signals by which a user ends a program.
+void catchEndingSignals();
+
+/// Such as `SIGINT`, for one of those; and such as `Segmentation fault`, for any.
+const char* nameOfEndingSignal(int number);
+const char* describeSignal(int number);
 
 /// The signals caught since the last call, as a set of bits.
 uint32_t takeSignals();

@@ -1,11 +1,8 @@
 #include "threads.hpp"
 
-#include <linux/futex.h>
 #include <pearl/base.hpp>
 #include <sched.h>
 #include <signal.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 namespace pearlrt::platform {
 namespace {
@@ -107,11 +104,6 @@ void* Worker::loop(void* worker) {
         if (!load(self.isWatched))
             pthread_kill(self.tasksThread, SIGALRM);
     }
-}
-
-void napUnless(const volatile int& flag, int64_t duration) {
-    const timespec limit{time_t(duration / second), long(duration % second * 1000)};
-    syscall(SYS_futex, &flag, FUTEX_WAIT_PRIVATE, 0, &limit);
 }
 
 } // namespace pearlrt::platform

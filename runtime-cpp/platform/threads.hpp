@@ -44,7 +44,4 @@ private:
     int ownCore = -1, tasksCore = -1;
 };
 
-/// Sleeps until `flag` is set by a handler of a process signal, but no longer than `duration`.
-void napUnless(const volatile int& flag, int64_t duration);
-
 } // namespace pearlrt::platform

@@ -4,6 +4,7 @@
 #include "../io/channel.hpp"
 #include "../kernel/events.hpp"
 #include "../kernel/explorer.hpp"
+#include "../kernel/rests.hpp"
 #include "../kernel/synchronisation.hpp"
 #include "../kernel/trace.hpp"
 #include "../kernel/watchdog.hpp"
@@ -87,7 +88,7 @@ void requestRealTime() {
             "programs can delay them; grant `CAP_SYS_NICE` or raise `ulimit -r` to 49",
             strerror(error));
     else
-        keepWithinRealTimeGrant();
+        rests::enable();
     if (const int error = platform::lockMemory())
         report("`--realtime`: the system refuses to lock memory (%s); paging can delay tasks; grant "
                "`CAP_IPC_LOCK` or raise `ulimit -l`",
@@ -102,7 +103,7 @@ void startMainTasks() {
 
 [[noreturn]] void runProgram(char** arguments) {
     platform::reserveStandardDescriptors();
-    initialiseEvents();
+    prepareEnding();
     captureStdout();
     const Options options = parseOptions(arguments);
     startClock();

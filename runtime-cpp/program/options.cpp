@@ -1,5 +1,6 @@
 #include "options.hpp"
 
+#include "../io/channel.hpp"
 #include "../io/formats.hpp"
 #include "../kernel/events.hpp"
 #include "../kernel/outlet.hpp"
@@ -258,12 +259,12 @@ LineReader::~LineReader() {
 
 const char* LineReader::next(int exitStatus) {
     for (long length; (length = getline(&line, &capacity, file)) >= 0;) {
-        const bool hasByteOrderMark = ++number == 1 && strncmp(line, "\xEF\xBB\xBF", 3) == 0;
+        const bool hasByteOrderMark = ++number == 1 && strncmp(line, byteOrderMark, byteOrderMarkSize) == 0;
         if (strlen(line) != size_t(length))
             refuse(exitStatus, "the file holds zero bytes; save it as plain text in UTF-8");
         while (length && isspace(static_cast<unsigned char>(line[length - 1])))
             line[--length] = '\0';
-        const char* const text = skipBlanks(hasByteOrderMark ? line + 3 : line);
+        const char* const text = skipBlanks(hasByteOrderMark ? line + byteOrderMarkSize : line);
         if (strchr(text, '\r'))
             refuse(exitStatus, "lines end in CR alone; save the file with LF or CR LF");
         if (*text && *text != '!')

@@ -18,17 +18,8 @@ enum Reach {
 }
 
 pub fn check(cx: &Context, errors: &mut ErrorStack) {
-    let is_silent_on =
-        |statement: &Statement| matches!(&statement.kind, StatementKind::On(on) if on.reaction.is_none());
-    let resuming: FxHashSet<NodeId> = cx
-        .index
-        .statements
-        .iter()
-        .filter(|placed| is_silent_on(placed.statement))
-        .map(|placed| placed.routine.name.id)
-        .collect();
     for routine in cx.index.routines().filter(|routine| !routine.body.has_holes) {
-        let mut flow = Flow::new(cx, resuming.contains(&routine.name.id));
+        let mut flow = Flow::new(cx, cx.index.resuming.contains(&routine.name.id));
         // A backward GOTO can make a label reachable that the walk has passed already.
         let end = loop {
             flow.start_over();

@@ -64,7 +64,7 @@ fn verb_name(verb: Verb) -> &'static str {
         Verb::Take => "Take",
         Verb::Give => "Give",
         Verb::Borrow => "Borrow",
-        Verb::Open => "Open",
+        Verb::Preset => "Preset",
         Verb::Activate => "Activate",
         Verb::Continue => "Continue",
         Verb::Stop => "Stop",

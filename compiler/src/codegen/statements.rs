@@ -54,7 +54,7 @@ impl Generator<'_> {
             StatementKind::Induce(signal) => return Some(self.induce(signal.as_ref())),
             StatementKind::Tasking(tasking) => return Some(self.tasking(tasking)),
             StatementKind::Synchronize { operation, operands } => {
-                return Some(self.synchronize(statement, *operation, operands));
+                return Some(self.synchronize(*operation, operands));
             }
             StatementKind::Interrupt { operation, operand } => {
                 return Some(self.interrupt(*operation, operand));

@@ -56,7 +56,7 @@ impl Generator<'_> {
         let deeds = self.deed_rows();
         let deeds = self.constant_table("Deed", "deeds_", &deeds);
         self.out.plain(&format!(
-            "static rt::Module module_{{{}, {initialise}, {bind}, {borrowed}, {deeds}, true}};",
+            "static rt::Module module_{{{}, {initialise}, {bind}, {borrowed}, {deeds}}};",
             tables.join(", ")
         ));
         self.out.plain("static rt::Registration registration_{module_};");

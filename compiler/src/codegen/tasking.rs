@@ -2,9 +2,7 @@
 
 use super::Generator;
 use super::code::{Code, Effect, Form};
-use crate::syntax::ast::{
-    Expr, InterruptOperation, Schedule, Statement, Synchronization, TaskOperation, Tasking,
-};
+use crate::syntax::ast::{Expr, InterruptOperation, Schedule, Synchronization, TaskOperation, Tasking};
 
 impl Generator<'_> {
     /// The named task, or the executing one.
@@ -50,12 +48,7 @@ impl Generator<'_> {
         })
     }
 
-    pub(super) fn synchronize(
-        &mut self,
-        statement: &Statement,
-        operation: Synchronization,
-        operands: &[Expr],
-    ) -> Code {
+    pub(super) fn synchronize(&mut self, operation: Synchronization, operands: &[Expr]) -> Code {
         let call = match operation {
             Synchronization::Request => self.on_list("rt::request", "rt::Sema", operands),
             Synchronization::Release => self.on_list("rt::release", "rt::Sema", operands),
@@ -64,17 +57,25 @@ impl Generator<'_> {
             Synchronization::Reserve => self.on_list("rt::reserveBolts", "rt::Bolt", operands),
             Synchronization::Free => self.on_list("rt::freeBolts", "rt::Bolt", operands),
         };
-        match self.facts.deeds.counted_sections.get(&statement.id) {
-            None => call,
-            Some(count) => {
-                let change = if operation.takes() { "+" } else { "-" };
-                call.map(Effect::Calls, |it| format!("{it:#}, rt::countSections({change}{count})"))
-            }
-        }
+        let note = if operation.takes() { "rt::beginSection" } else { "rt::endSection" };
+        self.with_section_notes(call, ",", note, operands)
     }
 
     pub(super) fn try_request(&mut self, semas: &[Expr]) -> Code {
-        self.on_list("rt::tryRequest", "rt::Sema", semas)
+        let call = self.on_list("rt::tryRequest", "rt::Sema", semas);
+        self.with_section_notes(call, " &&", "rt::beginSection", semas)
+    }
+
+    /// Lets a `note` follow the `call` for each operand at which a section begins or ends that can wait. Such an
+    /// operand has no effects, and is the same object when it is evaluated again.
+    fn with_section_notes(&mut self, call: Code, joint: &str, note: &str, operands: &[Expr]) -> Code {
+        let facts = self.facts;
+        operands.iter().filter(|it| facts.deeds.section_ends.contains(&it.id)).fold(call, |call, operand| {
+            let mut address = self.address_of(operand);
+            let mut call = call.map(Effect::Calls, |it| format!("({it}{joint} {note}({address:#}))"));
+            call.setup.append(&mut address.setup);
+            call
+        })
     }
 
     fn on_list(&mut self, function: &str, element: &str, objects: &[Expr]) -> Code {

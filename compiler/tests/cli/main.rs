@@ -12,6 +12,7 @@ mod fmt;
 mod large;
 mod messages;
 mod objects;
+mod other_processes;
 mod prl;
 #[path = "../seeds/mod.rs"]
 mod seeds;

@@ -4,6 +4,7 @@ use crate::seeds;
 use crate::support::Folder;
 use fastrand::Rng;
 use itertools::Itertools;
+use std::ops::Range;
 
 const TASKS: usize = 7;
 
@@ -34,7 +35,7 @@ impl Writer {
 
     fn statement(&mut self, depth: u32, in_procedure: bool) -> String {
         let (group, sema, other) = (self.group, self.sema(in_procedure), self.sema(in_procedure));
-        let (task, seconds) = (format!("t{}_{group}", self.random.usize(..TASKS)), self.random.u32(1..9));
+        let (task, delay) = (format!("t{}_{group}", self.random.usize(..TASKS)), self.random.u32(1..9));
         let choice = self.random.usize(..if depth == 0 { 12 } else { 24 });
         let inner = if choice < 12 { String::new() } else { self.statements(depth - 1, in_procedure) };
         match choice {
@@ -47,14 +48,15 @@ impl Writer {
             6 if self.random.u32(..3) == 0 => {
                 format!("{} {task};", self.random.choice(["TERMINATE", "SUSPEND", "CONTINUE"]).unwrap())
             }
-            7 => format!("IF NOW > 0:00:{} THEN TERMINATE; FIN;", 5 * seconds),
-            _ if choice < 12 => format!("AFTER {seconds} SEC RESUME;"),
-            12 | 13 => format!("IF NOW > 0:00:{} THEN {inner} FIN;", 6 * seconds),
+            7 => format!("IF ticks > {} THEN TERMINATE; FIN;", 5 * delay),
+            _ if choice < 12 => format!("AFTER {delay} * tick RESUME;"),
+            12 | 13 => format!("IF ticks > {} THEN {inner} FIN;", 6 * delay),
             14 => format!("TO 2 REPEAT {inner} END;"),
             15 => format!("REQUEST {sema}, {other}; {inner} RELEASE {other}; RELEASE {sema};"),
             16 => format!("RESERVE guard{group}; {inner} FREE guard{group};"),
             17 => format!("ENTER guard{group}; {inner} LEAVE guard{group};"),
             18 => format!("IF TRY {sema} THEN {inner} RELEASE {sema}; FIN;"),
+            20 => format!("IF NOT TRY {sema} THEN TERMINATE; FIN; {inner} RELEASE {sema};"),
             19 => format!("REQUEST {sema}; RELEASE {sema};"),
             _ => format!("REQUEST {sema}; {inner} RELEASE {sema};"),
         }
@@ -74,8 +76,8 @@ impl Writer {
             text += &format!("t{task}_{group}: TASK PRIO {priority}; DCL i FIXED INIT(1); {body} END;\n");
         }
         let starts = (0..TASKS).map(|task| {
-            let cycle = if self.random.bool() { "ALL 20 SEC" } else { "" };
-            format!("AFTER {} SEC {cycle} ACTIVATE t{task}_{group};", self.random.u32(1..60))
+            let cycle = if self.random.bool() { "ALL 20 * tick" } else { "" };
+            format!("AFTER {} * tick {cycle} ACTIVATE t{task}_{group};", self.random.u32(1..60))
         });
         text + &format!("start{group}: TASK PRIO 5 MAIN; {} END;\n", starts.collect::<Vec<_>>().join(" "))
     }
@@ -88,34 +90,41 @@ fn program(seed: u64) -> String {
             .group()
     });
     let problem = groups.collect::<String>();
-    format!("MODULE(m);\nPROBLEM;\n{problem}heart: TASK MAIN; AFTER 1 HRS RESUME; END;\nMODEND;\n")
+    let heart = "heart: TASK MAIN; REPEAT AFTER tick RESUME; ticks := ticks + 1; END; END;";
+    format!(
+        "MODULE(m);\nPROBLEM;\nDCL tick INV DURATION INIT(0.003 SEC), ticks FIXED;\n{problem}{heart}\nMODEND;\n"
+    )
+}
+
+/// Runs the programs of these seeds, with the log of all changes of state.
+fn no_stalled_task_changes_its_state(seeds: Range<u64>, options: &[&str]) {
+    let folder = Folder::new();
+    folder.write(".pearlrc", "LogLevel 1\n");
+    let mut changes_beside_stalls = 0;
+    for seed in seeds {
+        folder.write("m.prl", program(seed)).smallpearl("build -g m.prl").is(0);
+        let outcome = folder.run(folder.path("m"), options);
+        let mut stalled = Vec::new();
+        let remarks = outcome.stderr.lines().filter_map(|line| line.split_once("task ")?.1.split_once(' '));
+        for (task, remark) in remarks {
+            let (is_report, is_change) = (remark.starts_with("(priority"), remark.starts_with("becomes"));
+            let is_again = (is_report || is_change) && stalled.contains(&task);
+            assert!(!is_again, "seed {seed}: {task} {remark}\n{}", program(seed));
+            stalled.extend(is_report.then_some(task));
+            changes_beside_stalls += usize::from(is_change && !stalled.is_empty());
+        }
+        assert_eq!(outcome.status == Some(3), !stalled.is_empty(), "seed {seed}");
+    }
+    assert!(changes_beside_stalls > 0);
 }
 
 #[test]
-fn a_task_that_is_reported_as_stalled_never_changes_its_state_again() {
-    let folder = Folder::new();
-    folder.write(".pearlrc", "LogLevel 1\n");
-    let mut reported = 0;
-    for seed in seeds::range(0..16) {
-        folder.write("m.prl", program(seed)).smallpearl("build -g m.prl").is(0);
-        let log = folder.run(folder.path("m"), &["--virtual-time", "--stop-after=10min"]).stderr;
-        let mut stalled = Vec::new();
-        for line in log.lines() {
-            let Some((task, rest)) = line.split_once("task ").and_then(|(_, rest)| rest.split_once(' '))
-            else {
-                continue;
-            };
-            if rest.starts_with("(priority") {
-                assert!(!stalled.contains(&task), "seed {seed}: {task} is named twice");
-                stalled.push(task);
-            }
-            assert!(
-                !(rest.starts_with("becomes") && stalled.contains(&task)),
-                "seed {seed}: {line}\n{}",
-                program(seed)
-            );
-        }
-        reported += stalled.len();
-    }
-    assert!(reported > 0);
+fn no_false_alarm_under_virtual_time() {
+    no_stalled_task_changes_its_state(seeds::range(0..16), &["--virtual-time", "--stop-after=2"]);
+}
+
+/// Here a search takes several steps, between which tasks run.
+#[test]
+fn no_false_alarm_on_the_real_clock() {
+    no_stalled_task_changes_its_state(seeds::range(16..20), &["--stop-after=0.6"]);
 }

@@ -13,10 +13,10 @@ enum : unsigned {
     /// Outside a section. Such a RESERVE gives too, for it lets ENTERs go on when it stops waiting.
     Take = 1,
     Give = 2,
-    /// At the ends of a section.
+    /// At the ends of a section. If some path keeps the object, `Take` applies too.
     Borrow = 4,
     /// A RELEASE that stands in no other statement of a MAIN task, and so acts like a PRESET.
-    Open = 8,
+    Preset = 8,
     Activate = 16,
     Continue = 32,
     /// TERMINATE or SUSPEND.
@@ -56,8 +56,9 @@ struct Deed {
     int argument;
 };
 
-/// Follows each statement that begins or ends sections in which the executing task can wait. All other
-/// sections cost nothing, as a task that is within one is ready or has been suspended.
-void countSections(int change);
+/// These follow the operations that begin and end a section in which the executing task can wait. All other
+/// sections cost nothing, as a task that is within one is ready or has been suspended. Both give true.
+bool beginSection(const void* object);
+bool endSection(const void* object);
 
 } // namespace pearlrt

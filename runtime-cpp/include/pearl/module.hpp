@@ -112,8 +112,6 @@ struct Module {
     size_t borrowed = 0;
     const Deed* deeds = nullptr;
     size_t deedCount = 0;
-    /// Without this, the tasks of the module may do anything.
-    bool listsDeeds = false;
     Module* next = nullptr;
 };
 

@@ -25,6 +25,8 @@ struct User {
     size_t position = 0;
     /// Whether it has read a part of a line, but not its end.
     bool isInLine = false;
+    /// The start of an appended line.
+    string keptBack = {};
 
     bool has(unsigned attribute) const { return attributes & attribute; }
 };
@@ -43,9 +45,7 @@ Task clockwork;
 std::mt19937_64 generator;
 string story;
 
-/// The file, and the start of an appended line that its dation keeps back.
-string file, keptBack;
-User* keeper;
+string file;
 
 size_t below(size_t limit) { return size_t(generator() % limit); }
 
@@ -100,29 +100,24 @@ void append(User& user, const string& text) {
     user.position = text.empty() ? user.position : file.size();
 }
 
-void releaseKeptLine() {
-    if (keeper)
-        append(*keeper, keptBack);
-    keptBack.clear();
-    keeper = nullptr;
+void releaseKeptLine(User& user) {
+    append(user, user.keptBack);
+    user.keptBack.clear();
 }
 
 void modelOutput(User& user, const string& text) {
-    if (keeper != &user)
-        releaseKeptLine();
     user.isInLine = false;
     if (user.appends && user.has(is::Alphic)) {
-        keptBack += text;
-        const size_t whole = keptBack.rfind('\n') + 1;
-        append(user, keptBack.substr(0, whole));
-        keptBack.erase(0, whole);
-        keeper = &user;
+        user.keptBack += text;
+        const size_t whole = user.keptBack.rfind('\n') + 1;
+        append(user, user.keptBack.substr(0, whole));
+        user.keptBack.erase(0, whole);
     } else if (user.appends) {
         append(user, text);
     } else {
         if (user.cuts)
             file.resize(std::min(file.size(), user.position));
-        overwrite(user.position, text);
+        overwrite(user.cuts && user.has(is::Alphic) ? file.size() : user.position, text);
         user.position += text.size();
     }
 }
@@ -130,7 +125,7 @@ void modelOutput(User& user, const string& text) {
 void modelEnd(User& user) {
     if (user.appends && !user.has(is::Direct))
         return;
-    releaseKeptLine();
+    releaseKeptLine(user);
     user.position = file.size();
     user.appends = true;
     user.cuts = user.isInLine = false;
@@ -150,8 +145,7 @@ void open(User& user) {
 
 void close(User& user) {
     tell(user, "closes");
-    if (keeper == &user)
-        releaseKeptLine();
+    releaseKeptLine(user);
     user.isOpen = false;
     close(user.dation, 0, nullptr, here);
 }
@@ -182,7 +176,7 @@ void inputLine(User& user) {
     string found(1 + below(40), '?');
     const bool skips = below(4);
     tell(user, skips ? "reads a line of" : "reads", found.size());
-    releaseKeptLine();
+    releaseKeptLine(user);
     const string rest = file.substr(std::min(user.position, file.size()));
     const size_t length = std::min(rest.find('\n'), rest.size());
     string wanted = rest.substr(0, std::min(length, found.size()));
@@ -200,7 +194,7 @@ void inputLine(User& user) {
 
 void inputBytes(User& user, bool positions) {
     string found = randomText();
-    releaseKeptLine();
+    releaseKeptLine(user);
     const Entry position = positions ? moveTo(user, below(file.size() + 20)) : Entry{};
     tell(user, positions ? "seeks and reads" : "reads", found.size());
     const Item item{found.data(), &stringType, int64_t(found.size())};
@@ -243,7 +237,7 @@ void fail(User& user) {
     if (!user.isOpen) {
         disc::failing = disc::Open;
         expect(signalOf([&] { open(user); }), sig::OpenFailedSignal);
-    } else if (!user.has(is::Out) && !keeper) {
+    } else if (!user.has(is::Out)) {
         close(user);
         open(user);
         disc::failing = disc::Read;
@@ -253,7 +247,7 @@ void fail(User& user) {
                    (user.has(is::Alphic) ? get : pearlrt::read)(user.dation, &item, 1, nullptr, 0, here);
                }),
                sig::ReadingFailedSignal);
-    } else if (user.has(is::Direct) && !keeper) {
+    } else if (user.has(is::Direct)) {
         disc::failing = disc::Write;
         writeValue(user.dation, "lost", 4, here);
         expect(signalOf([&] { close(user); }), sig::CloseFailedSignal);

@@ -46,6 +46,7 @@ public:
 
     void task(Task& handle, const char* name, int priority, bool isMain, void (*body)()) {
         taskTable.push_back({&handle, name, here, body, 0, priority, nullptr, isMain});
+        deeds.push_back({&handle, Deed::Everything, nullptr, 0, does::Anything, nullptr, 0});
     }
 
     void mainTask(const char* name, int priority, void (*body)()) {
@@ -56,6 +57,8 @@ public:
         module = {elementTable.data(), elementTable.size(), dationTable.data(),
                   dationTable.size(),  taskTable.data(),    taskTable.size(),
                   names.data(),        names.size(),        nullptr};
+        module.deeds = deeds.data();
+        module.deedCount = deeds.size();
         Registration registration(module);
     }
 
@@ -68,6 +71,7 @@ private:
     std::deque<std::vector<Argument>> arguments;
     std::vector<ElementInfo> elementTable;
     std::vector<TaskInfo> taskTable;
+    std::vector<Deed> deeds;
     Module module;
 };
 

@@ -26,6 +26,18 @@ fn a_client_that_sends_after_close_gets_all_output() {
 }
 
 #[test]
+fn output_that_a_client_leaves_behind_is_reported() {
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let mut run = Run::new(&PROCESS, "download");
+    run.command.env("PORT", address.port().to_string()).env("AT_ONCE", "1");
+    let mut child = run.after_beat();
+    let client = TcpStream::connect(address).unwrap();
+    expect_line(&mut child, "closed\n");
+    drop(client);
+    Outcome::of(child, "").is(4, "").reports("is lost");
+}
+
+#[test]
 fn a_program_ends_when_its_output_has_no_reader_unless_it_takes_the_failure() {
     for (writer, status) in [("put", 4), ("printf", 4), ("handler", 0)] {
         let mut run = Run::new(&PROCESS, "ticker");

@@ -33,7 +33,7 @@ pub enum Verb {
     Take,
     Give,
     Borrow,
-    Open,
+    Preset,
     Activate,
     Continue,
     Stop,
@@ -66,27 +66,27 @@ impl Doings {
 pub struct Deeds {
     /// By routine. `None` calls the procedures that are bound to references, and binds the declared objects.
     pub by_doer: BTreeMap<Option<SymbolId>, Doings>,
-    /// The statements that begin or end sections in which a task can wait, each with their number.
-    pub counted_sections: FxHashMap<NodeId, usize>,
+    /// The operands at which a section begins or ends in which a task can wait.
+    pub section_ends: FxHashSet<NodeId>,
 }
 
 impl Deeds {
     pub(super) fn find(cx: &Context, calls: &Calls, escaping: &FxHashSet<SymbolId>) -> Deeds {
         let mut deeds = Deeds::default();
         let mut operands = FxHashSet::default();
-        let (mut idle, mut prompt) = (FxHashSet::default(), FxHashSet::default());
-        // Callees come first. One that is not known yet, as in a recursion, counts as neither idle nor prompt.
+        let (mut idle, mut never_waiting) = (FxHashSet::default(), FxHashSet::default());
+        // Callees come first. One that is not known yet, as in a recursion, counts as one that has deeds and waits.
         for &id in calls.groups.iter().flatten() {
             let routine = cx.index.routine_of[&id];
             let mut finder = Finder { cx, routine, doings: Doings::default(), operands: &mut operands };
             finder.visit_body(&routine.body);
-            let found = sections::find(cx, calls, escaping, &prompt, routine);
+            let found = sections::find(cx, calls, escaping, &never_waiting, routine);
             for (operand, verb) in found.verbs {
                 finder.act(operand, verb);
             }
-            deeds.counted_sections.extend(found.counted);
+            deeds.section_ends.extend(found.ends);
             if !found.can_wait {
-                prompt.insert(id);
+                never_waiting.insert(id);
             }
             let mut doings = finder.doings;
             doings.callees.extend(found.callees.into_iter().filter_map(|callee| match callee {

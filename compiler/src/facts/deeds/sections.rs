@@ -9,7 +9,7 @@ use crate::facts::calls::{Callee, Calls};
 use crate::symbols::{SymbolId, SymbolKind};
 use crate::syntax::ast::*;
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 /// No more sections than this are followed at once, which keeps the walk linear.
 const MOST_HELD: usize = 16;
@@ -19,42 +19,65 @@ const MOST_HELD: usize = 16;
 pub struct Sections<'a> {
     /// Each operand of a synchronising statement, with a verb that applies to it.
     pub verbs: Vec<(&'a Expr, Verb)>,
-    /// The statements that begin or end sections in which a task can wait, each with their number.
-    pub counted: FxHashMap<NodeId, usize>,
+    /// The operands at which a section begins or ends in which a task can wait.
+    pub ends: Vec<NodeId>,
     pub callees: Vec<Callee>,
     pub can_wait: bool,
 }
 
-/// `prompt` has procedures that never wait.
 pub fn find<'a>(
     cx: &'a Context<'a>,
     calls: &Calls,
     escaping: &FxHashSet<SymbolId>,
-    prompt: &FxHashSet<SymbolId>,
+    never_waiting: &FxHashSet<SymbolId>,
     routine: &'a Routine,
 ) -> Sections<'a> {
     let (uses, found) = Default::default();
-    let skips_failures = routine.body.statements.iter().any(installs_skipping_handler);
-    let mut walk =
-        Walk { cx, calls, escaping, prompt, skips_failures, uses, found, held: Vec::new(), outer: 0 };
+    let skips_failures = cx.index.resuming.contains(&routine.name.id);
+    let mut walk = Walk {
+        cx,
+        calls,
+        escaping,
+        never_waiting,
+        skips_failures,
+        has_insertion: false,
+        uses,
+        found,
+        held: Vec::new(),
+        outer: 0,
+    };
     walk.note_calls(routine.name.id);
-    walk.statements(&routine.body.statements);
-    let Walk { uses, mut found, .. } = walk;
+    walk.inner(&routine.body.statements);
+    let Walk { mut uses, mut found, has_insertion, .. } = walk;
+    // Inserted C++ can skip or repeat any of the statements.
+    uses.values_mut().for_each(|it| it.is_unpaired |= has_insertion);
     uses.values().for_each(|it| it.conclude(&mut found));
     if let RoutineKind::Task { is_main: true, .. } = routine.kind {
         let outermost: FxHashSet<NodeId> = routine.body.statements.iter().map(|it| it.id).collect();
         let gives = uses.values().filter(|it| !it.is_borrowed()).flat_map(|it| &it.operations);
-        let opening =
+        let presets =
             gives.filter(|it| it.kind == Synchronization::Release && outermost.contains(&it.statement));
-        found.verbs.extend(opening.map(|it| (it.operand, Verb::Open)));
+        found.verbs.extend(presets.map(|it| (it.operand, Verb::Preset)));
     }
     found
 }
 
-/// Whether an ON without a reaction stands in `statement`, after which a REQUEST that fails is passed over.
-fn installs_skipping_handler(statement: &Statement) -> bool {
-    matches!(&statement.kind, StatementKind::On(on) if on.reaction.is_none())
-        || statement.branches().flatten().any(installs_skipping_handler)
+/// The SEMAs of a TRY that is the condition of an IF, and the branch in which it has taken them.
+#[derive(Clone, Copy)]
+struct Tried<'a> {
+    semas: &'a [Expr],
+    branch: usize,
+}
+
+fn tried(condition: &Expr) -> Option<Tried<'_>> {
+    match &condition.kind {
+        ExprKind::Try(semas) => Some(Tried { semas, branch: 0 }),
+        ExprKind::Parenthesized(inner) => tried(inner),
+        ExprKind::Monadic { operator: Monadic::Not, operand } => {
+            tried(operand).map(|it| Tried { branch: 1 - it.branch, ..it })
+        }
+        _ => None,
+    }
 }
 
 /// Operands that are spelt alike.
@@ -84,6 +107,8 @@ struct Uses<'a> {
     operations: Vec<Operation<'a>>,
     /// Whether it may be given back without having been taken.
     is_unpaired: bool,
+    /// Whether some path goes on without giving it back.
+    is_kept: bool,
     is_held_in_wait: bool,
 }
 
@@ -94,8 +119,9 @@ impl<'a> Uses<'a> {
 
     fn conclude(&self, found: &mut Sections<'a>) {
         let is_borrowed = self.is_borrowed();
-        for &Operation { statement, kind, operand } in &self.operations {
+        for &Operation { kind, operand, .. } in &self.operations {
             let verbs: &[Verb] = match kind {
+                _ if is_borrowed && self.is_kept => &[Verb::Borrow, Verb::Take],
                 _ if is_borrowed => &[Verb::Borrow],
                 Synchronization::Request | Synchronization::Enter => &[Verb::Take],
                 // A RESERVE holds ENTERs up merely by waiting, and lets them go when it stops.
@@ -104,7 +130,7 @@ impl<'a> Uses<'a> {
             };
             found.verbs.extend(verbs.iter().map(|&verb| (operand, verb)));
             if is_borrowed && self.is_held_in_wait {
-                *found.counted.entry(statement).or_default() += 1;
+                found.ends.push(operand.id);
             }
         }
     }
@@ -114,8 +140,9 @@ struct Walk<'a, 'w> {
     cx: &'a Context<'a>,
     calls: &'w Calls,
     escaping: &'w FxHashSet<SymbolId>,
-    prompt: &'w FxHashSet<SymbolId>,
+    never_waiting: &'w FxHashSet<SymbolId>,
     skips_failures: bool,
+    has_insertion: bool,
     uses: IndexMap<Spelling, Uses<'a>>,
     found: Sections<'a>,
     /// What has been taken on every path to this point, as places in `uses`.
@@ -130,7 +157,7 @@ impl<'a> Walk<'a, '_> {
         statements.iter().fold(true, |is_reached, statement| {
             let has_label = !statement.labels.is_empty();
             if has_label {
-                self.held.truncate(self.outer);
+                self.forget_inner();
             }
             self.statement(statement) && (is_reached || has_label)
         })
@@ -141,21 +168,29 @@ impl<'a> Walk<'a, '_> {
         self.note_calls(statement.id);
         match &statement.kind {
             StatementKind::Synchronize { operation, operands } => {
+                if operation.takes() {
+                    self.wait();
+                }
                 self.synchronize(statement.id, *operation, operands)
             }
             StatementKind::Assign { target, .. } => self.assign(target),
-            StatementKind::If(it) => return self.branches(statement, it.otherwise.is_some()),
-            StatementKind::Case(it) => return self.branches(statement, it.otherwise.is_some()),
+            StatementKind::If(it) => {
+                return self.branches(statement, it.otherwise.is_some(), tried(&it.condition));
+            }
+            StatementKind::Case(it) => return self.branches(statement, it.otherwise.is_some(), None),
             StatementKind::Loop(it) => self.inner(&it.block.body.statements),
             StatementKind::Block(block) => self.inner(&block.body.statements),
             StatementKind::On(on) => self.inner(on.reaction.as_slice()),
-            StatementKind::Exit(_) | StatementKind::Goto(_) | StatementKind::Return(_) => return false,
+            StatementKind::Exit(_) => return self.leave(self.outer),
+            StatementKind::Goto(_) | StatementKind::Return(_) => return self.leave(0),
+            StatementKind::Tasking(it) if it.operation == TaskOperation::Terminate && it.task.is_none() => {
+                return false;
+            }
             StatementKind::Tasking(it) if it.operation != TaskOperation::Resume => {}
             StatementKind::Tasking(_) | StatementKind::OpenClose(_) | StatementKind::Transfer(_) => {
                 self.wait()
             }
-            // Inserted C++ can skip or repeat the statements around it.
-            StatementKind::Cpp(_) => self.held.truncate(self.outer),
+            StatementKind::Cpp(_) => self.has_insertion = true,
             StatementKind::Empty
             | StatementKind::Call(_)
             | StatementKind::Induce(_)
@@ -165,30 +200,46 @@ impl<'a> Walk<'a, '_> {
         true
     }
 
-    fn branches(&mut self, statement: &'a Statement, is_exhaustive: bool) -> bool {
+    fn branches(&mut self, statement: &'a Statement, is_exhaustive: bool, tried: Option<Tried<'a>>) -> bool {
         let before = self.held.clone();
-        let mut after = (!is_exhaustive).then(|| before.clone());
-        for branch in statement.branches() {
+        let mut ends = Vec::new();
+        for (place, branch) in statement.branches().chain((!is_exhaustive).then_some(&[][..])).enumerate() {
+            if let Some(Tried { semas, .. }) = tried.filter(|it| it.branch == place) {
+                self.synchronize(statement.id, Synchronization::Request, semas);
+            }
             if self.statements(branch) {
-                after.get_or_insert_with(|| self.held.clone()).retain(|it| self.held.contains(it));
+                ends.push(self.held.clone());
             }
             self.held.clone_from(&before);
         }
-        let goes_on = after.is_some();
-        self.held = after.unwrap_or(before);
-        goes_on
+        let Some(first) = ends.first() else { return false };
+        self.held = first.iter().copied().filter(|it| ends.iter().all(|end| end.contains(it))).collect();
+        for &place in ends.iter().flatten().filter(|it| !self.held.contains(it)) {
+            self.uses[place].is_kept = true;
+        }
+        true
     }
 
     fn inner(&mut self, statements: &'a [Statement]) {
         let outer = std::mem::replace(&mut self.outer, self.held.len());
-        self.statements(statements);
+        if self.statements(statements) {
+            self.forget_inner();
+        }
         self.held.truncate(std::mem::replace(&mut self.outer, outer));
     }
 
+    /// Notes a jump that takes along what is held from this place on. Nothing follows it.
+    fn leave(&mut self, first: usize) -> bool {
+        self.held[first..].iter().for_each(|&place| self.uses[place].is_kept = true);
+        false
+    }
+
+    fn forget_inner(&mut self) {
+        self.leave(self.outer);
+        self.held.truncate(self.outer);
+    }
+
     fn synchronize(&mut self, statement: NodeId, kind: Synchronization, operands: &'a [Expr]) {
-        if kind.takes() {
-            self.wait();
-        }
         for operand in operands {
             let entry = self.uses.entry(self.spelling(operand).unwrap_or(Spelling::Changing(operand.id)));
             let (place, uses) = (entry.index(), entry.or_default());
@@ -199,6 +250,8 @@ impl<'a> Walk<'a, '_> {
                 let is_sure = operands.len() == 1 || !self.skips_failures;
                 if is_sure && held_at.is_none() && self.held.len() < MOST_HELD {
                     self.held.push(place);
+                } else {
+                    uses.is_kept = true;
                 }
             } else if let Some(position) = held_at.filter(|&position| position >= self.outer) {
                 self.held.remove(position);
@@ -247,7 +300,7 @@ impl<'a> Walk<'a, '_> {
     fn note_calls(&mut self, place: NodeId) {
         for &callee in self.calls.made_by(place) {
             self.found.callees.push(callee);
-            if !matches!(callee, Callee::Own(id) if self.prompt.contains(&id)) {
+            if !matches!(callee, Callee::Own(id) if self.never_waiting.contains(&id)) {
                 self.wait();
             }
         }
