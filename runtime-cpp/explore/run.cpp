@@ -1,4 +1,4 @@
-// One run: lets time pass and interrupts occur where its plan says so, and only as 7.2 permits.
+// One run: counts its steps, and takes the decisions that its plan or its dice have for them.
 
 #include "run.hpp"
 
@@ -7,6 +7,8 @@
 #include "../kernel/explorer.hpp"
 #include "../kernel/trace.hpp"
 #include "../kernel/watchdog.hpp"
+#include "actions.hpp"
+#include "livelock.hpp"
 
 #include <pearl/explore.hpp>
 #include <unistd.h>
@@ -15,190 +17,111 @@ namespace pearlrt {
 namespace explore {
 namespace {
 
-/// So many polls count as much as one step.
-constexpr uint32_t pollsPerStep = 100;
+/// So many polls count as much as one step. In the watch for a livelock, which is to take a bounded time, a
+/// poll counts by the work that it can stand for.
+constexpr uint32_t pollsPerStep = 100, watchedStepsPerPoll = 10;
 
 /// In a program whose tasks wait in loops, time passes by itself after so many steps at one moment.
 constexpr uint32_t spinningSteps = 500;
 
-/// A deadlock among some tasks is looked for whenever all wait, and also after so many steps.
-constexpr uint32_t stepsPerDeadlockTest = 128;
+/// A stall is looked for whenever all tasks wait, and also after so many steps.
+constexpr uint32_t stepsPerStallSearch = 128;
 
-/// The action that an interrupt is has its own bit in a set.
-constexpr size_t mostInterrupts = 62;
+/// Where nothing else limits them: the pause that is planned before a reading of the clock, and the longest
+/// at random.
+constexpr Duration plannedPause = hour, longestFreePause = 25 * hour;
 
-Run* run;
+/// How much of the plan has been carried out.
 size_t followed;
 uint32_t polls;
 uint64_t lineSeed;
+bool isTimeLimited;
 
-/// The interrupts that something outside the program can raise at any time.
-InterruptSource* interrupts[mostInterrupts];
-size_t interruptCount, lastRaised;
-
-/// For each task, the processor time used in the stretch of readiness with this number.
-struct Effort {
-    uint64_t stretch;
-    Duration used;
-} * efforts;
-
-[[noreturn]] void cutShort(Cut reason) {
-    run->cut = reason;
-    // Only a replay has output that anyone reads.
-    if (!run->isReplay)
-        _exit(0);
-    endProgram(0);
-}
-
-void endStretch() {
-    if (run->stepsAtThisTime > run->longestStretch)
-        run->longestStretch = run->stepsAtThisTime;
-    run->stepsAtThisTime = 0;
-}
-
-Duration& usedTime() {
-    Effort& effort = efforts[current->number];
-    if (effort.stretch != current->lastChange)
-        effort = {current->lastChange, 0};
-    return effort.used;
-}
-
-bool hasRival() { return current->next != current; }
-
-Time sliceEnd() { return currentTime() + timeSlice - (current->sliceUsed > 0 ? current->sliceUsed : 0); }
-
-Time nextEvent() { return hasRival() && sliceEnd() < Timer::nextDue() ? sliceEnd() : Timer::nextDue(); }
-
-bool mayComputeUntil(Time time) {
-    return time < limits.stopAfter && time - currentTime() <= run->slowest - usedTime();
-}
-
-/// The set of the actions that are possible now.
-uint64_t possibleActions() {
-    uint64_t actions = 0;
-    if (isInTask() && mayComputeUntil(nextEvent())) {
-        actions |= 1 << Delay;
-        if (hasRival() && Timer::nextDue() < sliceEnd() && mayComputeUntil(sliceEnd()))
-            actions |= 1 << Slice;
-    }
-    for (size_t index = 0; index < interruptCount; ++index)
-        if (interrupts[index]->isAwaited())
-            actions |= uint64_t(1) << (Interrupt + index);
-    return actions;
-}
-
-/// Lets the executing task compute up to the next event. Tells whether that was the end of its slice.
-bool computeToNextEvent() {
-    const Time until = nextEvent();
-    if (until >= limits.stopAfter)
-        cutShort(Cut::Time);
-    const Duration time = until - currentTime();
-    const bool endsSlice = hasRival() && until == sliceEnd();
-    if (trace::isOn && time > 0)
-        trace::note(*current, "delay", current->site, "computes for %.9g s%s", double(time) / second,
-                    endsSlice ? ", which ends its time slice" : "");
-    usedTime() += time;
-    endStretch();
-    jumpTo(until);
-    chargeSlice(0);
-    chargeSlice(time);
-    Timer::fireDue(until);
-    dispatch();
-    return endsSlice;
-}
-
-void perform(uint32_t action) {
-    if (action == Delay) {
-        computeToNextEvent();
-    } else if (action == Slice) {
-        const uint64_t stretch = current->lastChange;
-        while (!computeToNextEvent() && hasRival() && stretch == current->lastChange &&
-               mayComputeUntil(nextEvent())) {
-        }
-    } else {
-        interrupts[action - Interrupt]->occur();
-        dispatch();
-    }
-}
-
-uint32_t randomAction(uint64_t actions) {
-    for (uint64_t skipped = run->dice.roll() % uint64_t(__builtin_popcountll(actions)); skipped; --skipped)
-        actions &= actions - 1;
-    return uint32_t(__builtin_ctzll(actions));
-}
+/// The last step at which offers were listed, and the last with a pause.
+uint32_t listedStep, pausedStep;
 
 bool isOpenToDice(Site site) {
-    // Unlike the address, its distance from another constant is the same in every process.
-    const uint64_t line = uintptr_t(site) - uintptr_t(&pollsPerStep);
-    return (Dice::mix(line ^ lineSeed) & (run->dice.lineOdds - 1)) == 0;
+    uint64_t line = lineSeed;
+    for (const char* character = site; run->dice.lineOdds > 1 && *character; ++character)
+        line = line * 31 + uint8_t(*character);
+    return (Dice::mix(line) & (run->dice.lineOdds - 1)) == 0;
 }
 
-/// Counts a step, and takes the action that is decided for it. Tells whether there was one.
-bool offer() {
+Duration longestPause() { return std::min(actions::longestPause(), longestFreePause); }
+
+/// All orders of magnitude are equally likely.
+Duration randomPause() {
+    const uint64_t longest = uint64_t(longestPause());
+    const uint64_t most = longest >> run->dice.roll() % uint64_t(64 - __builtin_clzll(longest));
+    return Duration(run->dice.roll() % 4 == 0 ? longest : most - run->dice.roll() % (most / 2 + 1));
+}
+
+void rollDice() {
+    Dice& dice = run->dice;
+    if (!dice.odds || (dice.roll() & (dice.odds - 1)) != 0 || !isOpenToDice(current->site))
+        return;
+    const std::vector<Decision>& decisions = actions::possible();
+    if (dice.makesPauses && longestPause() > 0 && (decisions.empty() || dice.roll() % 2))
+        run->plan.add({run->steps, Action::Pause, randomPause()});
+    else if (!decisions.empty())
+        run->plan.add(decisions[dice.roll() % decisions.size()]);
+}
+
+void endAtStepLimit() {
+    run->plan.cutTo(followed);
+    if (!livelock::isPossible() || !run->plan.add({run->steps, Action::Watch, 0}))
+        cutShort(Cut::Steps);
+}
+
+/// Counts a step, and carries out what is decided for it. Tells whether an event has come of that.
+bool decide() {
     if (anySignalUnhandled())
         endProgram(status::Failure);
-    if (run->steps >= run->stepLimit)
-        cutShort(Cut::Steps);
-    const uint32_t number = ++run->steps;
-    if (number % stepsPerDeadlockTest == 0)
+    if (++run->steps % stepsPerStallSearch == 0)
         watchdog::searchNow();
-    if (followed < run->plan.count) {
-        const Decision decision = run->plan.list[followed];
-        if (decision.step != number)
-            return false;
-        ++followed;
-        if (decision.action >= 64 || !(possibleActions() >> decision.action & 1))
-            return false;
-        perform(decision.action);
-        return true;
-    }
-    if (run->offers.count < run->offerLimit) {
-        for (uint64_t actions = possibleActions(); actions; actions &= actions - 1)
-            run->hasDroppedOffers |= !run->offers.add({number, uint32_t(__builtin_ctzll(actions))});
-    } else if (run->dice.odds && isOpenToDice(current->site) &&
-               (run->dice.roll() & (run->dice.odds - 1)) == 0) {
-        const uint64_t actions = possibleActions();
-        if (actions && run->plan.add({number, randomAction(actions)})) {
-            perform(run->plan.list[followed++].action);
+    actions::arrive();
+    if (run->steps > run->stepLimit)
+        endAtStepLimit();
+    else if (followed == run->plan.size())
+        rollDice();
+    while (followed < run->plan.size() && run->plan[followed].step == run->steps) {
+        const Decision decision = run->plan[followed++];
+        if (decision.action == Action::Watch && livelock::isPossible())
+            return livelock::beginWatch(), false;
+        if (!actions::perform(decision))
+            run->hasStrayed = true;
+        else if (decision.action != Action::Pause)
             return true;
-        }
+        pausedStep = run->steps;
+    }
+    if (followed == run->plan.size() && run->listsOffers) {
+        actions::listOffers();
+        listedStep = run->steps;
     }
     return false;
+}
+
+bool forcesEvent() {
+    return ++run->stepsAtThisTime >= spinningSteps && run->endsSpinning &&
+           actions::forceNextEvent(limits.stopAfter);
 }
 
 void takeStep() {
-    while (offer()) {
+    while (!livelock::isWatching && (decide() || (!livelock::isWatching && forcesEvent()))) {
     }
-    if (++run->stepsAtThisTime >= spinningSteps && run->endsSpinning && nextEvent() < limits.stopAfter) {
-        computeToNextEvent();
-        while (offer()) {
-        }
-    }
-}
-
-bool raiseAnyInterrupt() {
-    for (size_t tried = 0; tried < interruptCount; ++tried) {
-        InterruptSource& interrupt = *interrupts[++lastRaised % interruptCount];
-        if (interrupt.isAwaited())
-            return interrupt.occur(), true;
-    }
-    return false;
+    actions::noteProgress();
 }
 
 struct Hooks final : Explorer {
-    void beginRuns() override { run = &search(); }
+    void beginRuns() override {
+        isTimeLimited = limits.stopAfter != never;
+        search();
+    }
 
     void start(bool hasScript) override {
         run->hasStarted = true;
         lineSeed = run->dice.roll();
-        efforts = new Effort[allTasks().count + 1]();
-        for (Device& device : Device::all())
-            if (InterruptSource* const interrupt = dynamic_cast<InterruptSource*>(&device))
-                if (!hasScript && strcmp(device.info.systemName, "SoftInt") != 0 &&
-                    interruptCount < mostInterrupts) {
-                    interrupt->external = true;
-                    interrupts[interruptCount++] = interrupt;
-                }
+        actions::prepare(hasScript);
         Timer::fireDue(0);
         // This stays set, so that every poll arrives here.
         callAttention();
@@ -207,28 +130,38 @@ struct Hooks final : Explorer {
     void poll() override {
         if (!isInTask())
             Timer::fireDue(currentTime());
+        else if (livelock::isWatching)
+            livelock::watch(watchedStepsPerPoll);
         else if (++polls % pollsPerStep == 0)
             takeStep();
     }
 
     bool passTime() override {
+        if (livelock::isWatching)
+            cutShort(Cut::Steps);
         if (!anySignalUnhandled())
             watchdog::searchNow();
-        if (offer() || Watch::serveReady())
+        if (Watch::serveReady() || decide() || actions::perform({0, Action::Delay, 0}))
             return true;
-        endStretch();
-        const Time due = Timer::nextDue();
-        const bool awaitsOutside = Watch::any(Urgency::Internal) || InterruptSource::anyAwaited();
-        if (due < limits.stopAfter && (Timer::anyEssential() || awaitsOutside)) {
-            jumpTo(due);
-            Timer::fireDue(due);
+        // Interrupts take no time, so with a limit on time they come only as decisions.
+        if (!isTimeLimited && actions::raiseAnyInterrupt())
             return true;
-        }
-        if (raiseAnyInterrupt())
-            return true;
-        if (Timer::anyEssential() || awaitsOutside)
-            cutShort(Timer::anyEssential() && due != limits.stopAfter + 1 ? Cut::Time : Cut::Outside);
+        const bool awaitsTimer = Timer::anyEssential() && Timer::nextDue() != limits.stopAfter + 1;
+        if (actions::isAnythingAwaited())
+            cutShort(awaitsTimer || (isTimeLimited && InterruptSource::anyAwaited()) ? Cut::Time
+                                                                                     : Cut::Outside);
         return false;
+    }
+
+    void noteTimer(const Timer& timer) override { actions::noteTimer(timer); }
+
+    void noteClockReading() override {
+        if (!run || !isInTask())
+            return;
+        run->hasReadClock = true;
+        if (listedStep == run->steps && pausedStep != run->steps && run->listsOffers)
+            if (const Duration pause = std::min(longestPause(), plannedPause); pause > 0)
+                run->hasDroppedOffers |= !run->offers.add({{run->steps, Action::Pause, pause}, false, 0, {}});
     }
 
     void exit(int exitStatus) override { _exit(exitStatus); }
@@ -242,6 +175,17 @@ struct Hooks final : Explorer {
 };
 
 } // namespace
+
+Run* run;
+
+void cutShort(Cut reason) {
+    run->cut = reason;
+    // Only a replay has output that anyone reads.
+    if (!run->isReplay)
+        _exit(0);
+    endProgram(0);
+}
+
 } // namespace explore
 
 Explorable::Explorable() {
@@ -250,10 +194,17 @@ Explorable::Explorable() {
 }
 
 void step(Site site) {
-    if (isInTask()) {
-        current->site = site;
-        explore::takeStep();
-    }
+    if (!isInTask())
+        return;
+    current->site = site;
+    explore::livelock::isWatching ? explore::livelock::watch(1) : explore::takeStep();
+}
+
+void pollInEndlessLoop(Site site) {
+    if (!explore::livelock::isWatching)
+        return poll(site);
+    explore::livelock::noteEndlessPass();
+    step(site);
 }
 
 void noteAccess(const char* what, const int64_t* number, Site site) {

@@ -1,31 +1,39 @@
 // What the search and the process of one run tell each other.
 #pragma once
 
-#include "../kernel/clock.hpp"
+#include "timing.hpp"
 
 namespace pearlrt::explore {
 
-/// What can happen at a step, other than nothing. Values above `Interrupt` name further interrupts.
-enum Action : uint32_t {
-    /// Computing takes until the next timer fires or the time slice ends.
+/// What can happen at a step, other than nothing.
+enum class Action : uint32_t {
+    /// Computing, or idling, takes until the next timer fires.
     Delay,
-    /// Computing takes until the time slice ends, whatever timers fire before.
+    /// Computing takes until the time slice ends, and no timer fires before.
     Slice,
-    Interrupt
+    /// The same, whatever timers fire before.
+    LongSlice,
+    /// The interrupt with the number `amount` occurs.
+    Interrupt,
+    /// Computing, or idling, takes `amount` and brings no event. Another action can follow at the same step.
+    Pause,
+    /// The run is over, and goes on only to see whether it is in a livelock.
+    Watch
 };
 
 struct Decision {
     uint32_t step;
-    uint32_t action;
+    Action action;
+    int64_t amount;
 };
 
-template <size_t capacity>
-struct Decisions {
-    size_t count;
-    Decision list[capacity];
-
-    /// Returns false if there is no room.
-    bool add(Decision decision) { return count < capacity && (list[count++] = decision, true); }
+/// A decision that a run could have taken.
+struct Offer {
+    Decision decision;
+    /// If it needs other pauses than the run has made: the `event` that they must bring about in `situation`.
+    bool needsTiming;
+    uint32_t situation;
+    Event event;
 };
 
 /// How a run chooses at random. Both odds are powers of two.
@@ -35,6 +43,7 @@ struct Dice {
     uint32_t odds;
     /// One source line in so many is open to actions.
     uint32_t lineOdds;
+    bool makesPauses;
 
     uint64_t roll() { return mix(state += 0x9E3779B97F4A7C15); }
 
@@ -52,13 +61,14 @@ enum class Cut { None, Steps, Time, Outside };
 /// One run, in memory that both processes share.
 struct Run {
     uint32_t stepLimit;
+    /// The steps for which a ready task may be kept from running before that is a livelock.
+    uint64_t livelockSteps;
     /// The processor time that a task may use between two waits.
     Duration slowest;
     /// Whether time passes by itself while a task computes for very long.
     bool endsSpinning;
     Dice dice;
-    /// The run lists its offers until it has so many.
-    size_t offerLimit;
+    bool listsOffers;
     bool isReplay;
 
     uint32_t steps;
@@ -68,15 +78,31 @@ struct Run {
     bool hasStarted;
     bool hasUsedFiles;
     bool hasDroppedOffers;
+    /// Whether a decision of its plan has turned out to be impossible.
+    bool hasStrayed;
+    /// Whether offers are missing because its `timing` lacks room.
+    bool hasMissedTimings;
+    /// Whether the program has looked at the time of day, so that more than the order of events matters.
+    bool hasReadClock;
 
     /// What the run must do. A random run adds what it has done.
-    Decisions<4096> plan;
+    FixedList<Decision, 4096> plan;
     /// What it could have done after the last decision of the plan.
-    Decisions<1 << 16> offers;
+    FixedList<Offer, 1 << 16> offers;
+    Timing timing;
 };
 
-/// Searches, writes the result and exits. Returns only in the process of a run, with what that must do.
-Run& search();
+/// Null until the search has begun.
+extern Run* run;
+
+/// Searches, writes the result and exits. Returns only in the process of a run.
+void search();
+
+/// Ends a run that has not failed.
+[[noreturn]] void cutShort(Cut reason);
+
+/// A run that takes longer waits or computes in inserted C++.
+constexpr unsigned hangSeconds = 20;
 
 /// The folder that holds the files of a run.
 constexpr char filesFolder[] = "files";

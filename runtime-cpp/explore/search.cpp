@@ -28,13 +28,18 @@ using Plan = std::vector<Decision>;
 /// what the first has shown to be needed.
 constexpr uint32_t firstSteps = 500000, endlessSteps = 3000;
 
-/// A run that takes longer waits or computes in inserted C++.
-constexpr unsigned hangSeconds = 20;
+/// Unless the user sets a higher limit on steps: those for which a ready task must starve in a livelock.
+constexpr uint64_t livelockSteps = 100000000;
+
+/// The search keeps no more plans of one length.
+constexpr uint64_t mostPlans = 200000;
 
 constexpr uint64_t shorteningRuns = 1500;
-constexpr char actionLetters[] = "dsi";
 
-Run* run;
+/// The letter of each `Action` in a token. A number follows for those that have an amount.
+constexpr char actionLetters[] = "dsLipw";
+
+bool hasAmount(Action action) { return action == Action::Interrupt || action == Action::Pause; }
 
 const char* setting(const char* name) {
     Text variable;
@@ -55,16 +60,16 @@ Duration durationSetting(const char* name, const char* option) {
     return duration;
 }
 
-/// Reads a plan such as `t-12d-40s-55i0`.
+/// Reads a plan such as `t-12d-40s-55i0-60p250`.
 void readPlan(const char* text) {
     bool isValid = *text == 't' || *text == 'b';
     run->endsSpinning = *text == 't';
     for (text += isValid; isValid && *text;) {
         char* end;
-        Decision decision{uint32_t(strtoul(text + 1, &end, 10)), 0};
+        Decision decision{uint32_t(strtoul(text + 1, &end, 10)), {}, 0};
         const char* const letter = *end ? strchr(actionLetters, *end++) : nullptr;
-        if (letter && (decision.action = uint32_t(letter - actionLetters)) == Interrupt)
-            decision.action += uint32_t(strtoul(end, &end, 10));
+        if (letter && hasAmount(decision.action = Action(letter - actionLetters)))
+            decision.amount = strtoll(end, &end, 10);
         isValid = *text == '-' && letter && run->plan.add(decision);
         text = end;
     }
@@ -92,19 +97,16 @@ public:
         run->stepLimit = stepLimit = givenSteps ? givenSteps : neededSteps;
         longestRun = run->steps < stepLimit ? run->steps : stepLimit;
 
-        for (size_t depth = 1; !hasFailed && !isExhausted && mayGoOn(2); ++depth) {
-            hasDeeperPlans = false;
-            if (Plan plan; !tryAllPlans(plan, depth))
-                break;
-            completeDepth = depth;
-            isExhausted = !hasDeeperPlans;
-        }
+        if (!hasFailed)
+            tryAllPlans();
         const bool isShortest = hasFailed;
-        for (; !hasFailed && !isExhausted && mayGoOn(1); ++randomRuns)
+        for (; !hasFailed && !(isExhausted && isExact()) && mayGoOn(1); ++randomRuns)
             attemptAtRandom();
         const uint64_t searchRuns = runs;
         const Duration searchTime = platform::monotonicTime() - began;
-        if (hasFailed && !isShortest && !hasHung)
+        if (hasFailed && isLivelock())
+            shortenLivelock();
+        else if (hasFailed && !isShortest && !hasHung)
             shorten();
         writeResult(searchRuns, searchTime);
         _exit(0);
@@ -116,28 +118,37 @@ private:
         return runs < runLimit / uint64_t(parts) && platform::monotonicTime() - began < timeLimit / parts;
     }
 
+    /// Whether the plans that have been tried stand for all timings with as many decisions.
+    bool isExact() const { return !run->hasReadClock && !hasMissedTimings && !run->endsSpinning; }
+
+    bool isLivelock() const { return !best.empty() && best.back().action == Action::Watch; }
+
     /// Performs one run, and tells whether it is the best failure so far.
-    bool attempt(const Plan& plan, Dice chance = {}, size_t offerLimit = 0) {
+    bool attempt(const Plan& plan, Dice chance = {}, bool listsOffers = false) {
         if (run->hasUsedFiles)
             removeFiles();
         run->dice = chance;
-        run->offerLimit = offerLimit;
+        run->listsOffers = listsOffers;
         run->cut = Cut::None;
-        run->hasStarted = run->hasUsedFiles = run->hasDroppedOffers = false;
+        run->hasStarted = run->hasUsedFiles = run->hasDroppedOffers = run->hasStrayed =
+            run->hasMissedTimings = false;
         run->steps = run->stepsAtThisTime = run->longestStretch = 0;
-        run->plan.count = run->offers.count = 0;
+        run->plan.cutTo(0);
+        run->offers.cutTo(0);
+        run->timing.clear();
         for (const Decision decision : plan)
             run->plan.add(decision);
         const int outcome = awaitRun();
         ++runs;
+        hasMissedTimings |= run->hasStrayed || run->hasMissedTimings;
         cuts[int(run->cut)] += !hasFailed;
-        if (outcome == 0 || (hasFailed && cost(run->plan.count, run->steps) >= cost(best.size(), bestSteps)))
+        if (outcome == 0 || (hasFailed && cost(run->plan.size(), run->steps) >= cost(best.size(), bestSteps)))
             return false;
         hasHung = WIFSIGNALED(outcome) && WTERMSIG(outcome) == SIGALRM;
         hasFailed = true;
         hasStarted = run->hasStarted;
         bestSteps = run->steps;
-        best.assign(run->plan.list, run->plan.list + run->plan.count);
+        best.assign(run->plan.begin(), run->plan.end());
         while (!best.empty() && best.back().step > bestSteps)
             best.pop_back();
         return true;
@@ -159,22 +170,63 @@ private:
         return outcome;
     }
 
-    /// Tries every way to extend `plan` to `depth` decisions. Returns false if it has stopped early.
-    bool tryAllPlans(Plan& plan, size_t depth) {
-        if (!mayGoOn(2) || attempt(plan, {}, plan.size() == depth ? 1 : SIZE_MAX))
-            return false;
-        if (plan.size() == depth) {
-            hasDeeperPlans = hasDeeperPlans || run->offers.count != 0;
+    /// Tries the plans with one decision, then those with two, and so on, within half of the budget.
+    void tryAllPlans() {
+        std::vector<Plan> plans(1);
+        bool hasAllPlans = true;
+        for (size_t depth = 0; !plans.empty(); completeDepth = depth++) {
+            std::vector<Plan> deeper;
+            bool hasAllDeeper = true;
+            for (const Plan& plan : plans) {
+                // Plans that the budget would not reach are not worth listing.
+                const bool hasRoom = deeper.size() < std::min(runLimit / 2, mostPlans);
+                if (!mayGoOn(2) || attempt(plan, {}, hasRoom))
+                    return;
+                hasAllDeeper = hasRoom && addExtensions(plan, deeper) && hasAllDeeper;
+            }
+            if (!hasAllPlans)
+                return;
+            hasAllPlans = hasAllDeeper;
+            plans = std::move(deeper);
+        }
+        isExhausted = hasAllPlans;
+    }
+
+    /// Adds a plan for each offer of the last run, which has followed `plan`. Tells whether that is all there
+    /// are.
+    bool addExtensions(const Plan& plan, std::vector<Plan>& plans) const {
+        if (run->hasStrayed)
             return true;
-        }
-        const bool isComplete = !run->hasDroppedOffers;
-        for (const Decision offer : Plan(run->offers.list, run->offers.list + run->offers.count)) {
-            plan.push_back(offer);
-            if (!tryAllPlans(plan, depth))
+        Solver solver(run->timing);
+        for (const Offer& offer : run->offers) {
+            if (offer.needsTiming && !mayGoOn(2))
                 return false;
-            plan.pop_back();
+            if (std::optional<Plan> longer = extended(plan, offer, solver))
+                plans.push_back(std::move(*longer));
         }
-        return isComplete;
+        return !run->hasDroppedOffers;
+    }
+
+    /// Nothing if no timing leads to the offer.
+    static std::optional<Plan> extended(Plan plan, const Offer& offer, Solver& solver) {
+        if (offer.needsTiming) {
+            const auto pauses = solver.solve(offer.situation, offer.event, offer.decision.step);
+            if (!pauses)
+                return std::nullopt;
+            const auto isPause = [](const Decision& decision) { return decision.action == Action::Pause; };
+            plan.erase(std::remove_if(plan.begin(), plan.end(), isPause), plan.end());
+            Plan merged;
+            auto next = plan.begin();
+            for (const Pause& pause : *pauses) {
+                while (next != plan.end() && next->step < pause.step)
+                    merged.push_back(*next++);
+                merged.push_back({pause.step, Action::Pause, pause.length});
+            }
+            merged.insert(merged.end(), next, plan.end());
+            plan = merged;
+        }
+        plan.push_back(offer.decision);
+        return plan;
     }
 
     /// Acts seldom or often anywhere, or often on a few lines.
@@ -183,7 +235,14 @@ private:
         const uint64_t scales = isOnFewLines ? 4 : uint64_t(32 - __builtin_clz(longestRun | 2));
         const uint32_t odds = 2u << dice.roll() % scales;
         const uint32_t lineOdds = isOnFewLines ? 2u << dice.roll() % 4 : 1;
-        attempt({}, {dice.roll(), odds, lineOdds});
+        attempt({}, {dice.roll(), odds, lineOdds, dice.roll() % 2 == 0});
+    }
+
+    /// Begins the watch as early as can be, since the story tells all that comes before.
+    void shortenLivelock() {
+        const Plan plan(best.begin(), best.end() - 1);
+        for (run->stepLimit = 8; run->stepLimit < bestSteps && !attempt(plan);)
+            run->stepLimit *= 4;
     }
 
     /// Looks for failures within fewer steps, and leaves decisions out.
@@ -232,15 +291,16 @@ private:
         add("cut_by_time", cuts[int(Cut::Time)]);
         add("cut_by_outside", cuts[int(Cut::Outside)]);
         addFlag("is_exhausted", isExhausted);
+        addFlag("is_exact", isExact());
+        addFlag("has_read_clock", run->hasReadClock);
         addFlag("ends_spinning", run->endsSpinning);
         addFlag("has_hung", hasHung);
         addFlag("has_started", hasStarted);
         fputs(!hasFailed ? "\"plan\":null" : run->endsSpinning ? "\"plan\":\"t" : "\"plan\":\"b", file);
         for (const Decision decision : best) {
-            if (decision.action < Interrupt)
-                fprintf(file, "-%u%c", decision.step, actionLetters[decision.action]);
-            else
-                fprintf(file, "-%ui%u", decision.step, decision.action - Interrupt);
+            fprintf(file, "-%u%c", decision.step, actionLetters[int(decision.action)]);
+            if (hasAmount(decision.action))
+                fprintf(file, "%lld", (long long)decision.amount);
         }
         fputs(hasFailed ? "\"}" : "}", file);
         if (fclose(file) != 0)
@@ -250,13 +310,13 @@ private:
     const uint64_t runLimit = numberSetting("RUNS", 1);
     const Duration timeLimit = durationSetting("TIME_LIMIT", "--time-limit");
     const Time began = platform::monotonicTime();
-    Dice dice{numberSetting("SEED", 0), 0, 0};
+    Dice dice{numberSetting("SEED", 0), 0, 0, false};
     uint32_t stepLimit = 0, longestRun = 0;
 
     uint64_t runs = 0, randomRuns = 0, cuts[4] = {};
     /// Every plan of at most so many decisions has been tried.
     size_t completeDepth = 0;
-    bool hasDeeperPlans = false, isExhausted = false;
+    bool isExhausted = false, hasMissedTimings = false;
 
     bool hasFailed = false, hasHung = false, hasStarted = true;
     Plan best;
@@ -265,12 +325,13 @@ private:
 
 } // namespace
 
-Run& search() {
+void search() {
     void* const memory =
         mmap(nullptr, sizeof(Run), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
         fail(status::WrongCall, "cannot share memory with the runs: %s", strerror(errno));
     run = static_cast<Run*>(memory);
+    run->livelockSteps = std::max(livelockSteps, numberSetting("STEPS", 0));
     run->slowest = durationSetting("SLOWEST", "--slowest");
     // With an end in sight, the script's interrupts and messages keep a program alive as hardware would.
     if (limits.stopAfter == never)
@@ -279,7 +340,7 @@ Run& search() {
         readPlan(plan);
         run->isReplay = true;
         run->stepLimit = uint32_t(numberSetting("STEPS", 3 * firstSteps));
-        return *run;
+        return;
     }
     const rlimit noCoreFiles{0, 0};
     setrlimit(RLIMIT_CORE, &noCoreFiles);
@@ -290,7 +351,6 @@ Run& search() {
     standardError();
     if (setjmp(intoRun) == 0)
         (new Search)->perform();
-    return *run;
 }
 
 } // namespace pearlrt::explore

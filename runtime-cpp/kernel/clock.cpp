@@ -1,5 +1,6 @@
 #include "clock.hpp"
 
+#include "explorer.hpp"
 #include "local_time.hpp"
 #include "output.hpp"
 
@@ -44,8 +45,14 @@ void updateCalendar(Time time) {
 /// Virtual time knows no zones.
 Duration offsetAt(int64_t unixTime) { return virtualTime ? 0 : platform::zoneOffset(unixTime); }
 
+void noteClockReading() {
+    if (PEARL_UNLIKELY(explorer))
+        explorer->noteClockReading();
+}
+
 /// The reading of the local clock at `time`, which must be the present.
 int64_t localTime(Time time) {
+    noteClockReading();
     updateCalendar(time);
     return unixTimeAtStart + zoneOffset + time;
 }
@@ -71,11 +78,13 @@ int64_t currentUnixTime() {
 }
 
 Time nextShowing(Time time, Clock timeOfDay) {
+    noteClockReading();
     updateCalendar(time);
     return later(time, firstShowing(unixTimeAtStart + time, timeOfDay, offsetAt) - unixTimeAtStart - time);
 }
 
 Time windowEnd(Time base, Clock first, Clock last) {
+    noteClockReading();
     return later(base, endOfWindow(unixTimeAtStart + base, first, last, offsetAt) - unixTimeAtStart - base);
 }
 
@@ -122,6 +131,8 @@ void Timer::start(Time time) {
     settleAt(++heapSize);
     if (slot == 1)
         requestAttentionAt(time);
+    if (PEARL_UNLIKELY(explorer))
+        explorer->noteTimer(*this);
 }
 
 void Timer::stop() {

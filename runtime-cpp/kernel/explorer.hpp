@@ -4,6 +4,8 @@
 
 namespace pearlrt {
 
+class Timer;
+
 class Explorer {
 public:
     /// Called once the tasks exist. Returns in a process of its own for each run.
@@ -17,6 +19,12 @@ public:
 
     /// Called when no task is ready. Returns false if nothing can happen any more.
     virtual bool passTime() = 0;
+
+    /// A timer has been started.
+    virtual void noteTimer(const Timer& timer) = 0;
+
+    /// The program is about to act on the time of day.
+    virtual void noteClockReading() = 0;
 
     /// Ends the process of a run.
     virtual void exit(int exitStatus) = 0;

@@ -163,7 +163,7 @@ void startLog(Outlet& target, unsigned levels) {
 void log(Level level, const char* format, ...) {
     if (!(logLevels & unsigned(level)))
         return;
-    const Clock time = now();
+    const Clock time = timeOfDayAt(currentTime());
     Text text;
     text.add("%2d:%02d:%02d.%06d %c ", int(time / hour), int(time / minute % 60), int(time / second % 60),
              int(time % second), levelLetters[__builtin_ctz(unsigned(level))]);

@@ -1,11 +1,13 @@
-//! The steps at which `explore` lets time pass: before each synchronisation and each access to shared data.
+//! The steps at which `explore` lets time pass: before each synchronisation, each access to shared data, and each
+//! reading of the clock or a priority.
 //!
 //! A step counts as a call, so that accesses keep the order of the source. Other builds get none of this.
 
 use super::Generator;
 use super::code::{Code, Effect, Form};
 use super::writer::string_literal;
-use crate::syntax::ast::{Expr, Statement, StatementKind};
+use crate::symbols::SymbolKind;
+use crate::syntax::ast::{Expr, ExprKind, Statement, StatementKind};
 use crate::types::Type;
 
 const STEP: &str = "rt::step(HERE);";
@@ -21,6 +23,11 @@ impl Generator<'_> {
         }
     }
 
+    /// The poll of a loop that nothing bounds, and that can so be part of a livelock.
+    pub(super) fn endless_poll(&self) -> &'static str {
+        if self.options.explore { "rt::pollInEndlessLoop(HERE)" } else { "rt::poll(HERE)" }
+    }
+
     /// For the statements that have no step between their operands and their effect.
     pub(super) fn step_before(&mut self, statement: &Statement) {
         use StatementKind::*;
@@ -32,6 +39,14 @@ impl Generator<'_> {
     /// `operand`, and then a step.
     pub(super) fn then_step(&mut self, operand: Code) -> Code {
         self.followed_by(operand, |_| STEP.to_owned())
+    }
+
+    /// `function`, which `callee` leads to, and then a step if the call may be one of NOW or DATE.
+    pub(super) fn step_before_call(&mut self, function: Code, callee: &Expr) -> Code {
+        let kind = callee.head().and_then(|name| self.cx.symbols.of(name)).map(|it| it.kind);
+        let is_named = matches!(callee.kind, ExprKind::Name(_)) && self.cx.types.steps(callee).len() <= 1;
+        let is_declared = is_named && kind == Some(SymbolKind::Procedure);
+        if is_declared { function } else { self.then_step(function) }
     }
 
     /// The value of `place`, which is that of `expr` and has the type `ty`.

@@ -69,6 +69,7 @@ impl Generator<'_> {
             }
             Polling::Never if is_enclosed => self.out.open(&format!("if ({start}; {})", run.goes_on())),
             Polling::Never => {}
+            Polling::EveryPass if it.to.is_none() => run.advance += &format!(", {}", self.endless_poll()),
             Polling::EveryPass => run.advance += ", rt::poll(HERE)",
         }
         if let Some(kernel) = &kernel {
@@ -82,7 +83,7 @@ impl Generator<'_> {
                 run.goes_on(),
                 run.advance
             )),
-            false => self.out.open("for (;; rt::poll(HERE))"),
+            false => self.out.open(&format!("for (;; {})", self.endless_poll())),
         }
         self.control_variable(it, &run);
         if let Some(condition) = &it.condition {

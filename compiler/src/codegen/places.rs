@@ -19,7 +19,8 @@ impl Generator<'_> {
                 let pointer = self.read(code, expr, &before.ty);
                 self.follow(pointer, &reference.target)
             }
-            _ => code
+            _ => self
+                .step_before_call(code, expr)
                 .map(Effect::Calls, |function| format!("{function}({})", depth.take().unwrap_or_default())),
         })
     }
@@ -125,7 +126,8 @@ impl Generator<'_> {
             ExprKind::Try(_) => self.bit_of_condition(expr),
             ExprKind::Task(task) => self.task(task.as_deref()),
             ExprKind::Prio(task) => {
-                self.task(task.as_deref()).map(Effect::Reads, |task| format!("rt::priorityOf({task:#})"))
+                let task = self.task(task.as_deref());
+                self.then_step(task).map(Effect::Reads, |task| format!("rt::priorityOf({task:#})"))
             }
             ExprKind::SizeOf { operand, measure } => self.size_of(operand, *measure),
             ExprKind::SizeOfType(ty) => self.constant(
@@ -144,7 +146,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn call(&mut self, callee: &Expr, procedure: &ProcType, arguments: &[Expr]) -> Code {
-        let mut operands = vec![self.evaluate(callee)];
+        let function = self.evaluate(callee);
+        let mut operands =
+            vec![if arguments.is_empty() { self.step_before_call(function, callee) } else { function }];
         for (argument, parameter) in arguments.iter().zip(&procedure.parameters) {
             operands.push(match &parameter.ty {
                 Type::Array(_) => self.view(argument),

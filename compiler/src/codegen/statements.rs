@@ -133,8 +133,8 @@ impl Generator<'_> {
         let id = self.symbol(label);
         let leaves_reaction = self.routine.in_reaction && self.cx.symbols.depth(id) == 1;
         let goes_back = leaves_reaction || self.cx.symbols.is_defined_before(label);
-        let steps =
-            [leaves_reaction.then_some("handlers_.leaveReaction();"), goes_back.then_some("rt::poll(HERE);")];
+        let poll = format!("{};", self.endless_poll());
+        let steps = [leaves_reaction.then_some("handlers_.leaveReaction();"), goes_back.then_some(&poll)];
         Code {
             setup: steps.into_iter().flatten().map(str::to_owned).collect(),
             ..Code::stable(format!("goto {}", self.name(id)))

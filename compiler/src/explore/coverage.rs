@@ -17,6 +17,9 @@ pub struct Coverage {
     cut_by_time: u64,
     cut_by_outside: u64,
     is_exhausted: bool,
+    /// Whether the planned runs stand for all timings with as many decisions.
+    is_exact: bool,
+    has_read_clock: bool,
     ends_spinning: bool,
     pub(super) has_hung: bool,
     pub(super) has_started: bool,
@@ -35,16 +38,22 @@ impl Coverage {
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "no fault found: {}", self.effort())?;
-        let is_cut = self.cut_by_steps + self.cut_by_time + self.cut_by_outside > 0 || self.ends_spinning;
-        if self.is_exhausted {
+        let is_cut = self.cut_by_steps + self.cut_by_time + self.cut_by_outside > 0;
+        if self.is_exhausted && self.is_exact {
             let limits = if is_cut { ", as far as the runs went" } else { "" };
             writeln!(f, "tried every order of timers, time slices and interrupts{limits}")?;
         } else {
             match self.complete_depth {
+                _ if !self.is_exact => {
+                    write!(f, "tried {} by plan", count(self.runs - self.random_runs, "timing"))?
+                }
                 0 => write!(f, "tried some of the timings with one delay")?,
                 depth => write!(f, "tried every timing with up to {}", count(depth, "delay"))?,
             }
             writeln!(f, ", and {} at random; others may fail", self.random_runs)?;
+        }
+        if self.has_read_clock {
+            writeln!(f, "the program reads the clock, so the length of each delay can matter")?;
         }
         if self.ends_spinning {
             writeln!(

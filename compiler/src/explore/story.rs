@@ -22,6 +22,8 @@ pub enum Ending {
     /// A task has not handled a PEARL signal.
     Signal,
     Standstill,
+    /// Tasks that never wait keep a ready one from running.
+    Livelock,
     Status(i32),
     /// The system has ended the process.
     Crash(ExitStatus),
@@ -32,6 +34,7 @@ impl fmt::Display for Ending {
         match self {
             Ending::Signal => write!(f, "an unhandled signal"),
             Ending::Standstill => write!(f, "a standstill"),
+            Ending::Livelock => write!(f, "a livelock"),
             Ending::Status(status) => write!(f, "exit status {status}"),
             Ending::Crash(status) => write!(f, "a crash ({status})"),
         }
@@ -45,6 +48,7 @@ impl Replay {
         match self.status.code() {
             _ if has_signal => Ending::Signal,
             Some(3) if self.stderr.contains("standstill: ") => Ending::Standstill,
+            Some(3) if self.stderr.contains("livelock: ") => Ending::Livelock,
             Some(status) => Ending::Status(status),
             None => Ending::Crash(self.status),
         }

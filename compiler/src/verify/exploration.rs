@@ -23,6 +23,7 @@ pub struct Exploration {
 enum Verdict {
     Sound,
     Standstill,
+    Livelock,
     Signal,
     Status,
 }
@@ -30,7 +31,7 @@ enum Verdict {
 impl Exploration {
     pub fn read(words: &[String]) -> Result<Exploration, String> {
         if words.is_empty() {
-            return Err("`explore` needs `sound`, `standstill`, `signal` or `status`".to_owned());
+            return Err("`explore` needs `sound`, `standstill`, `livelock`, `signal` or `status`".to_owned());
         }
         Exploration::try_parse_from(words).map_err(|error| misuse("explore", &error))
     }
@@ -56,6 +57,7 @@ impl Exploration {
         let verdict = match fault.as_ref().map(|it| it.replay.ending()) {
             None => Some(Verdict::Sound),
             Some(Ending::Standstill) => Some(Verdict::Standstill),
+            Some(Ending::Livelock) => Some(Verdict::Livelock),
             Some(Ending::Signal) => Some(Verdict::Signal),
             Some(Ending::Status(_)) => Some(Verdict::Status),
             Some(Ending::Crash(_)) => None,

@@ -7,6 +7,7 @@ mod build;
 mod cache;
 mod clock;
 mod commands;
+mod every_order;
 mod files;
 mod fmt;
 mod large;

@@ -29,6 +29,19 @@ fn page_data(page: &str) -> Value {
 }
 
 #[test]
+fn every_order_is_claimed_only_where_the_length_of_a_delay_cannot_matter() {
+    with_race("overtaking_sound").smallpearl("explore a.prl --slowest 28ms").is(0).shows("tried every order");
+    let report = with_race("elapsed_sound").smallpearl("explore a.prl --slowest 0.5s --runs 50");
+    assert!(!report.is(0).shows("reads the clock").stdout.contains("tried every"), "{}", report.stdout);
+}
+
+#[test]
+fn stop_after_ends_runs_while_an_interrupt_can_come() {
+    let report = with_race("button_sound").smallpearl("explore a.prl --stop-after 1 --runs 50");
+    assert!(!report.is(0).shows("(`--stop-after`)").stdout.contains("`--steps`"), "{}", report.stdout);
+}
+
+#[test]
 fn explore_tells_a_story_whose_token_replays() {
     let folder = with_race("increment_faulty");
     let found = folder.smallpearl("explore a.prl --timeline story.html");

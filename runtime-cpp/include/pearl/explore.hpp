@@ -8,6 +8,9 @@ namespace pearlrt {
 /// Comes before each synchronisation and each access to shared data. Other tasks may run.
 void step(Site site);
 
+/// Stands for `poll` in a loop without TO, and at a GOTO that leads back.
+void pollInEndlessLoop(Site site);
+
 /// Tells the trace of an access, such as "reads `level`". `number` may be null.
 void noteAccess(const char* what, const int64_t* number, Site site);
 

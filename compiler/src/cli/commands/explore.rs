@@ -10,7 +10,7 @@ use crate::timeline::Axis;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-/// Search a program's timings for a standstill, an unhandled signal or a failing exit status
+/// Search a program's timings for a standstill, a livelock, an unhandled signal or a failing exit status
 #[derive(clap::Args)]
 pub struct Explore {
     /// Repeat the one run that this token names, with its output
