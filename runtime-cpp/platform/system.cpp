@@ -152,13 +152,17 @@ void catchSignal(int number, bool fatal) { setAction(number, fatal ? onFatalSign
 void catchEndingSignals() {
     catchSignal(SIGINT, true);
     catchSignal(SIGTERM, true);
+    catchSignal(SIGXCPU, true);
     // Under `nohup` it stays ignored.
     if (struct sigaction action; sigaction(SIGHUP, nullptr, &action) != 0 || action.sa_handler != SIG_IGN)
         catchSignal(SIGHUP, true);
 }
 
 const char* nameOfEndingSignal(int number) {
-    return number == SIGINT ? "SIGINT" : number == SIGTERM ? "SIGTERM" : "SIGHUP";
+    return number == SIGINT    ? "SIGINT"
+           : number == SIGTERM ? "SIGTERM"
+           : number == SIGHUP  ? "SIGHUP"
+                               : "SIGXCPU";
 }
 const char* describeSignal(int number) { return strsignal(number); }
 

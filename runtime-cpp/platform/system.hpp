@@ -42,7 +42,7 @@ void stopAlarm();
 /// Catches a process signal. If it is `fatal`, repeating it after a second kills at once.
 void catchSignal(int number, bool fatal);
 
-/// Catches, as `fatal`, the signals by which a user ends a program.
+/// Catches, as `fatal`, the signals by which a user or a limit of time ends a program.
 void catchEndingSignals();
 
 /// Such as `SIGINT`, for one of those; and such as `Segmentation fault`, for any.

@@ -13,7 +13,7 @@ use clap::{ArgMatches, Args, FromArgMatches, ValueHint};
 use itertools::Itertools;
 use std::ffi::OsString;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 
 /// How to read PEARL.
 #[derive(Args)]
@@ -181,6 +181,37 @@ impl Building {
     }
 }
 
+/// The libraries that the linker searches for.
+#[derive(Args)]
+pub struct Libraries {
+    /// Link this library
+    #[arg(short = 'l', value_name = "NAME")]
+    libraries: Vec<OsString>,
+
+    /// Search this folder for libraries
+    #[arg(short = 'L', value_name = "FOLDER", value_hint = ValueHint::DirPath)]
+    library_folders: Vec<PathBuf>,
+}
+
+impl Libraries {
+    pub fn link_arguments(&self) -> Vec<OsString> {
+        let folders = self.library_folders.iter().map(|folder| ["-L".into(), folder.into()]);
+        let libraries = self.libraries.iter().map(|name| ["-l".into(), name.clone()]);
+        folders.chain(libraries).flatten().collect()
+    }
+
+    /// The same for a test: the folders start from `base`, and its program finds shared libraries in them too.
+    pub fn link_arguments_of_test(&self, base: &Path) -> Vec<OsString> {
+        let absolute = |folder| path::absolute(base.join(folder)).unwrap_or_else(|_| base.join(folder));
+        let library_folders = self.library_folders.iter().map(absolute).collect_vec();
+        let run_path =
+            |folder: &PathBuf| ["-Xlinker".into(), "-rpath".into(), "-Xlinker".into(), folder.into()];
+        let run_paths = library_folders.iter().flat_map(run_path).collect();
+        [Libraries { libraries: self.libraries.clone(), library_folders }.link_arguments(), run_paths]
+            .concat()
+    }
+}
+
 /// The files and options of a command that links a program.
 #[derive(Args)]
 pub struct Linking {
@@ -188,14 +219,8 @@ pub struct Linking {
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
-    /// Link this library
-    #[arg(short = 'l', value_name = "NAME")]
-    libraries: Vec<OsString>,
-
-    /// Search this folder for libraries
-    #[arg(short = 'L', value_name = "FOLDER", value_hint = ValueHint::DirPath)]
-    library_folders: Vec<OsString>,
-
+    #[command(flatten)]
+    libraries: Libraries,
     #[command(flatten)]
     pub analysis: Analysis,
     #[command(flatten)]
@@ -204,11 +229,9 @@ pub struct Linking {
 
 impl Linking {
     pub fn settings(&self) -> Settings {
-        let folders = self.library_folders.iter().map(|folder| ["-L".into(), folder.clone()]);
-        let libraries = self.libraries.iter().map(|name| ["-l".into(), name.clone()]);
         Settings {
             include_folders: self.analysis.language.include_folders.clone(),
-            link_arguments: folders.chain(libraries).flatten().collect(),
+            link_arguments: self.libraries.link_arguments(),
             ..self.building.settings()
         }
     }

@@ -129,7 +129,10 @@ impl Builder {
             command.args(is_whole.then_some("-Wl,--whole-archive")).arg(operand(&other.path));
             command.args(is_whole.then_some("-Wl,--no-whole-archive"));
         }
-        command.args(&self.settings.link_arguments).args(&self.runtime.link_arguments);
+        command
+            .args(&program.link_arguments)
+            .args(&self.settings.link_arguments)
+            .args(&self.runtime.link_arguments);
         command.args(&self.toolchain.compile_flags).args(&self.toolchain.link_flags).arg("-o").arg(&path);
         let outcome = self.toolchain.run(&mut command)?;
         if !outcome.has_succeeded {

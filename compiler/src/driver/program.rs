@@ -11,6 +11,7 @@ use crate::source::{Origin, SourceMap};
 use crate::system::Parameter;
 use itertools::Itertools;
 use memchr::memmem;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -26,6 +27,8 @@ pub struct Program {
     pub folder: PathBuf,
     /// Whether it is built for `explore`.
     pub is_explored: bool,
+    /// What the linker gets for this program alone, ahead of the builder's arguments.
+    pub link_arguments: Vec<OsString>,
     /// The inputs that are not PEARL source.
     pub(super) others: Vec<Other>,
     /// Those of all modules, be they source or compiled, in the order of the inputs.
@@ -85,6 +88,7 @@ impl Program {
             included: included.map(|(_, file)| file.path().to_owned()).unique().collect(),
             folder: PathBuf::new(),
             is_explored: false,
+            link_arguments: Vec::new(),
             others: Vec::new(),
             interfaces: Vec::new(),
             is_incomplete: analysed.iter().flatten().any(Vec::is_empty),

@@ -6,6 +6,7 @@ use crate::diagnostics::{Code, Severity, nearest};
 use crate::source::{SourceFile, characters};
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 pub const OPENER: &str = "/*$";
 pub const CLOSER: &str = "*/";
@@ -121,7 +122,7 @@ pub fn read(file: &SourceFile) -> (Vec<Annotation>, Vec<Failure>) {
     let mut forms_seen = Vec::new();
     while let Some(line) = reader.next_bytes() {
         let first_line = reader.last_line;
-        if !line.trim_ascii_start().starts_with(OPENER.as_bytes()) {
+        if !reader.is_at_opener() {
             reader.source_line = first_line;
             continue;
         }
@@ -158,6 +159,16 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// Whether the line that was read last opens an annotation, or is plainly meant to.
+    fn is_at_opener(&self) -> bool {
+        let line = |number| match number <= self.file.line_count() {
+            true => self.file.bytes()[self.file.line_range(number)].trim_ascii(),
+            false => &[],
+        };
+        let this = line(self.last_line);
+        this.starts_with(OPENER.as_bytes()) || is_near_miss(this, line(self.last_line + 1))
+    }
+
     /// The next line of a message annotation. The opener of another one is left unread.
     fn next_text(&mut self) -> String {
         let line = self.next_bytes().unwrap_or_default();
@@ -169,11 +180,11 @@ impl<'a> Reader<'a> {
     }
 
     fn annotation(&mut self, line: &str) -> Result<Content, String> {
-        let rest =
-            line.strip_prefix(OPENER).ok_or("`/*$` is indented; move it to the start of its line")?.trim();
-        let (inside, is_closed) =
-            rest.strip_suffix(CLOSER).map_or((rest, false), |inside| (inside.trim(), true));
-        let (word, operands) = inside.split_once([' ', '\t']).unwrap_or((inside, ""));
+        let rest = line.strip_prefix(OPENER).ok_or(match line.trim_start().starts_with(OPENER) {
+            true => "`/*$` is indented; move it to the start of its line",
+            false => "an annotation opens with exactly `/*$`; if this is a comment, remove the `$`",
+        })?;
+        let Head { word, operands, is_closed } = Head::of(rest);
         if let Some(stream) = Stream::ALL.into_iter().find(|stream| stream.name() == word) {
             if is_closed || !operands.is_empty() {
                 return Err(format!(
@@ -183,7 +194,7 @@ impl<'a> Reader<'a> {
             return self.block().map(|bytes| Content::Block(stream, bytes));
         }
         match (ONE_LINE_FORMS.contains(&word), is_closed) {
-            (true, true) => one_line_form(word, operands.trim()),
+            (true, true) => one_line_form(word, operands),
             (true, false) => Err(format!("`{word}` needs `*/` at the end of the same line")),
             (false, _) => self.message(line).map(Content::Message),
         }
@@ -194,6 +205,13 @@ impl<'a> Reader<'a> {
         loop {
             match self.next_bytes().ok_or("no line that holds only `*/` closes this block")? {
                 line if line.trim_ascii_end() == CLOSER.as_bytes() => break,
+                _ if self.is_at_opener() => {
+                    let next = self.last_line;
+                    self.last_line -= 1;
+                    return Err(format!(
+                        "no line that holds only `*/` closes this block before the annotation in line {next}"
+                    ));
+                }
                 line => lines.push(line),
             }
         }
@@ -217,6 +235,43 @@ impl<'a> Reader<'a> {
             return Err("a line that holds only `*/` must follow the one line of the message".to_owned());
         }
         Ok(Expected { place, wording })
+    }
+}
+
+/// What follows the opener on its line.
+struct Head<'a> {
+    word: &'a str,
+    operands: &'a str,
+    is_closed: bool,
+}
+
+impl<'a> Head<'a> {
+    fn of(rest: &'a str) -> Self {
+        let rest = rest.trim();
+        let (inside, is_closed) =
+            rest.strip_suffix(CLOSER).map_or((rest, false), |inside| (inside.trim(), true));
+        let (word, operands) = inside.split_once([' ', '\t']).unwrap_or((inside, ""));
+        Head { word, operands: operands.trim(), is_closed }
+    }
+}
+
+/// Whether `line` has a mistyped opener, such as `/* $` or `/$*`, and then reads like an annotation and unlike prose.
+fn is_near_miss(line: &[u8], next_line: &[u8]) -> bool {
+    let (signs, rest) = line.split_at(line.iter().take_while(|byte| b"/*$ \t".contains(byte)).count());
+    if !(signs.starts_with(b"/") && signs.contains(&b'$')) {
+        return false;
+    }
+    let rest: String = characters(rest).collect();
+    let Head { word, operands, .. } = Head::of(&rest);
+    match one_line_form(word, operands) {
+        Ok(Content::Run(words) | Content::Options(words)) => {
+            words.first().is_none_or(|it| it.starts_with('-'))
+        }
+        Ok(Content::With(names)) => names.iter().all(|it| Path::new(it).extension().is_some()),
+        Ok(_) => true,
+        Err(_) if Stream::ALL.map(Stream::name).contains(&word) => operands.is_empty(),
+        Err(_) if word.is_empty() => next_line == b"^",
+        Err(_) => PlaceWords::default().read(&rest, 0).is_ok(),
     }
 }
 

@@ -7,10 +7,11 @@ use super::isolation::isolated;
 use crate::diff::line_diff;
 use crate::driver::{self, Builder, Program};
 use crate::source::characters;
+use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, prlimit};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
@@ -25,6 +26,12 @@ const BUILD_LIMIT: Duration = Duration::from_secs(20 * 60);
 
 /// How long the output may stay open after the program's end, which only a process that it has started can cause.
 const DRAIN_LIMIT: Duration = Duration::from_secs(5);
+
+/// How long a program that is out of time gets to list its tasks.
+const LISTING_LIMIT: Duration = Duration::from_secs(3);
+
+/// The runtime's line above that list.
+const LISTING_START: &str = "stopped by SIGXCPU";
 
 /// The word of a `run` line that asks for the real clock.
 const REAL_TIME: &str = "--real-time";
@@ -89,22 +96,43 @@ fn run(command: &mut Command, limit: Duration) -> io::Result<Result<Output, Obst
     let streams = [child.stdout.take().map(gather), child.stderr.take().map(gather)];
     let end = child.wait_timeout(limit)?;
     if end.is_none() {
-        child.kill()?;
-        child.wait()?;
+        stop(&mut child)?;
     }
     let [Some(stdout), Some(stderr)] = streams.map(|it| it?.recv_timeout(DRAIN_LIMIT).ok()) else {
         return Ok(Err((Kind::TimeLimit, "a process that the program has started did not end".to_owned())));
     };
     let (stdout, stderr) = (stdout?, stderr?);
-    let with_stderr = |text: String| format!("{text}\n{}", characters(&stderr).collect::<String>());
+    let messages = || characters(&stderr).collect::<String>();
     let too_much = format!("the program wrote more than {} MiB", OUTPUT_BYTES >> 20);
     Ok(match end.map(|end| (end, end.code().and_then(|code| u8::try_from(code).ok()))) {
         _ if stdout.len() > OUTPUT_BYTES => Err((Kind::WrongStdout, too_much)),
         _ if stderr.len() > OUTPUT_BYTES => Err((Kind::WrongStderr, too_much)),
         Some((_, Some(status))) => Ok(Output { stdout, stderr, status }),
-        Some((end, None)) => Err((Kind::Crash, with_stderr(format!("the program died of {end}")))),
-        None => Err((Kind::TimeLimit, with_stderr(format!("the program did not end within {limit:?}")))),
+        Some((end, None)) => Err((Kind::Crash, format!("the program died of {end}\n{}", messages()))),
+        None => Err((Kind::TimeLimit, out_of_time(limit, &messages()))),
     })
+}
+
+/// Ends `child` by the one signal that makes it list its tasks and that no `UnixSignal` can claim, or else by force.
+fn stop(child: &mut Child) -> io::Result<()> {
+    let process = Pid::from_child(child);
+    // Dying of this signal would leave a core file.
+    _ = prlimit(Some(process), Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+    kill_process(process, Signal::XCPU)?;
+    if child.wait_timeout(LISTING_LIMIT)?.is_none() {
+        child.kill()?;
+        child.wait()?;
+    }
+    Ok(())
+}
+
+/// The list of tasks comes first, since a long report is cut.
+fn out_of_time(limit: Duration, messages: &str) -> String {
+    let (earlier, tasks) = match messages.rsplit_once(LISTING_START) {
+        Some(parts) => parts,
+        None => (messages, ", and does not answer, as when inserted C++ never returns\n"),
+    };
+    format!("the program did not end within {limit:?}{tasks}{earlier}")
 }
 
 /// Reads `pipe` to its end, or until it has given too much.

@@ -61,6 +61,15 @@ impl Message {
         self.worded(model.is_some_and(|it| it.code.is_some()), model.is_none_or(|it| it.text.is_some()))
     }
 
+    /// Whether an annotation in its place names its code or its text.
+    pub fn is_annotated_in(&self, documents: &[Document]) -> bool {
+        claims(documents).any(|claim| {
+            let Wording { code, text, .. } = &claim.expected.wording;
+            self.spots().contains(&claim.spot())
+                && (*code == Some(self.code) || text.as_ref() == Some(&self.text))
+        })
+    }
+
     fn worded(&self, with_code: bool, with_text: bool) -> Wording {
         let (code, text) = (with_code.then_some(self.code), with_text.then(|| self.text.clone()));
         Wording { severity: self.severity, code, text }
@@ -89,6 +98,12 @@ impl Claim<'_> {
     }
 }
 
+fn claims(documents: &[Document]) -> impl Iterator<Item = Claim<'_>> {
+    documents.iter().enumerate().flat_map(|(document, it)| {
+        it.expected_messages().map(move |(annotation, expected)| Claim { document, annotation, expected })
+    })
+}
+
 /// A difference between the annotations and the messages.
 pub enum Mismatch<'a> {
     WrongPosition(Claim<'a>, &'a Message),
@@ -99,10 +114,8 @@ pub enum Mismatch<'a> {
 
 /// What is left when all exact matches are taken away.
 pub fn compare<'a>(documents: &'a [Document], messages: &'a [Message]) -> Vec<Mismatch<'a>> {
-    let claims = documents.iter().enumerate().flat_map(|(document, it)| {
-        it.expected_messages().map(move |(annotation, expected)| Claim { document, annotation, expected })
-    });
-    let mut open = Open { claims: claims.collect(), messages: messages.iter().map(Some).collect() };
+    let mut open =
+        Open { claims: claims(documents).collect(), messages: messages.iter().map(Some).collect() };
     let wording = |claim: &Claim| claim.expected.wording.clone();
     // The more an annotation states, the earlier it chooses.
     let manners = [(true, true), (false, true), (true, false)];

@@ -7,8 +7,8 @@ use super::execution::{self, Output};
 use super::failure::{Failure, Kind, abridged, misuse};
 use super::isolation::isolated;
 use super::matching::Message;
-use crate::cli::arguments::Language;
-use crate::diagnostics::{self, ErrorStack, WarningPolicy};
+use crate::cli::arguments::{Language, Libraries};
+use crate::diagnostics::{self, Code, Diagnostic, ErrorStack, WarningPolicy};
 use crate::driver::{InputKind, Program};
 use crate::link::Extent;
 use crate::options::Options;
@@ -18,6 +18,7 @@ use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -51,18 +52,21 @@ struct OptionsLine {
     language: Language,
     #[command(flatten)]
     warnings: WarningPolicy,
+    #[command(flatten)]
+    libraries: Libraries,
 }
 
 /// The options of one test.
 struct Arguments {
     options: Options,
     warnings: WarningPolicy,
+    link_arguments: Vec<OsString>,
 }
 
 impl Arguments {
-    fn add_line(&mut self, words: &[String]) -> Result<(), clap::Error> {
+    fn add_line(&mut self, words: &[String], folder: &Path) -> Result<(), clap::Error> {
         let matches = OptionsLine::command().try_get_matches_from(words)?;
-        let OptionsLine { language, warnings } = OptionsLine::from_arg_matches(&matches)?;
+        let OptionsLine { language, warnings, libraries } = OptionsLine::from_arg_matches(&matches)?;
         let Options { standard, parse } = language.options();
         if matches.value_source("standard") == Some(ValueSource::CommandLine) {
             self.options.standard = standard;
@@ -71,6 +75,7 @@ impl Arguments {
         self.options.parse.macros.extend(parse.macros);
         self.warnings.flags.extend(warnings.flags);
         self.warnings.allow.extend(warnings.allow);
+        self.link_arguments.extend(libraries.link_arguments_of_test(folder));
         Ok(())
     }
 }
@@ -116,7 +121,11 @@ impl Harness {
         keeps_program: bool,
     ) -> (Observation, Option<Program>) {
         let (owned, drafts) = (path.to_owned(), drafts.clone());
-        let arguments = Arguments { options: self.options.clone(), warnings: self.warnings.clone() };
+        let arguments = Arguments {
+            options: self.options.clone(),
+            warnings: self.warnings.clone(),
+            link_arguments: Vec::new(),
+        };
         let job = move || {
             let (seen, program) = analyze(&owned, drafts, arguments);
             (seen, program.filter(|_| keeps_program))
@@ -152,8 +161,17 @@ fn analyze(path: &Path, drafts: Drafts, arguments: Arguments) -> (Observation, O
         return (Observation::blocked(documents, obstacles), None);
     };
 
-    let diagnostics = plan.arguments.warnings.apply(errors.into_sorted());
     let document_of = |file: FileId| names.iter().position(|name| name == program.sources.file(file).path());
+    // A test may use a part of a library, and the next test another part.
+    let is_unused_in_library = |it: &Diagnostic| {
+        let Some(span) = it.span.filter(|_| it.code == Code::UnusedExport) else { return false };
+        let given = program.sources.include_chain(span.file).last().unwrap_or(span).file;
+        document_of(given) != Some(0)
+            && !Message::all(&program.sources, std::slice::from_ref(it), document_of)[0]
+                .is_annotated_in(&documents)
+    };
+    let diagnostics = errors.into_sorted().into_iter().filter(|it| !is_unused_in_library(it));
+    let diagnostics = plan.arguments.warnings.apply(diagnostics.collect());
     let messages = Message::all(&program.sources, &diagnostics, document_of);
     let (mark, has_errors) = (documents[0].run_mark(), diagnostics::has_errors(&diagnostics));
     if let Some(mark) = mark.filter(|_| has_errors) {
@@ -161,6 +179,7 @@ fn analyze(path: &Path, drafts: Drafts, arguments: Arguments) -> (Observation, O
         obstacles.push(Failure::new(Kind::BuildFailure, path, *mark.lines.start(), detail));
     }
     program.folder = lock(&library).folder.clone();
+    program.link_arguments = plan.arguments.link_arguments;
     let program = (mark.is_some() && !has_errors).then_some(program);
     (Observation { documents, is_analysed: true, messages, output: None, obstacles }, program)
 }
@@ -194,7 +213,7 @@ impl Plan {
         }
         for annotation in &test.annotations {
             let Content::Options(words) = &annotation.content else { continue };
-            if let Err(error) = arguments.add_line(words) {
+            if let Err(error) = arguments.add_line(words, &folder) {
                 malformed(annotation.lines.start(), misuse("options", &error));
             }
         }

@@ -73,7 +73,8 @@ pub fn junit(verdicts: &[Verdict]) -> io::Result<String> {
         suite.add_test_cases(verdicts.into_iter().map(|verdict| test_case(&folder, verdict)));
         report.add_test_suite(suite);
     }
-    report.to_string().map_err(io::Error::other)
+    // The library drops the control characters, but not the other two that XML 1.0 forbids.
+    Ok(report.to_string().map_err(io::Error::other)?.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
 }
 
 fn test_case(folder: &str, verdict: &Verdict) -> TestCase {

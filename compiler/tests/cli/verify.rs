@@ -89,8 +89,33 @@ fn a_malformed_annotation_is_explained() {
         ("/*$ with gone.prl */\n".to_owned(), "no such file"),
         ("/*$ status high */\n".to_owned(), "0 to 255"),
         ("/*$ stdout\ntext\n".to_owned(), "closes this block"),
+        ("/*$ stdin\n21 */\n/*$ stdout\n42\n*/\n".to_owned(), "before the annotation in line 6"),
+        ("/*$ stdin\n  /*$ status 4 */\n*/\n".to_owned(), "before the annotation in line 5"),
+        ("/*$ stdin\n/* $ stdout\n42\n*/\n".to_owned(), "before the annotation in line 5"),
     ] {
         verify(faulty(&annotation)).is(1).shows("t.prl:4: malformed annotation").shows(how);
+    }
+}
+
+#[test]
+fn a_mistyped_opener_is_malformed() {
+    let forms =
+        "stdout\n42\n|status 4|run|run --stop-after 1s|with a.prl|clean|explore sound|  ^\n|\n^\n|col=3\n";
+    for opener in ["/* $ ", "/* $", "/**$ ", "/$* ", "/$ ", "/ *$ ", "\t/*\t$ "] {
+        for form in forms.split('|') {
+            verify(format!("{CLEAN}{opener}{form} */\n"))
+                .is(1)
+                .shows("t.prl:4: malformed annotation: an annotation opens with exactly `/*$`");
+        }
+    }
+}
+
+#[test]
+fn a_comment_with_a_dollar_is_no_annotation() {
+    let comments = "$Id: t.prl 17 $|$ make run|$ run the pump|$ with tax|$ link plant.o|$ status of the pump|$ 5 ^ 2|\
+                    $ stdout is the log|$|$$$$\n|stdout\n|run|clean|\n * $ run\n";
+    for comment in comments.split('|') {
+        verify(format!("{CLEAN}/* {comment} */\n")).prints("1 passed, 0 failed\n");
     }
 }
 
@@ -137,6 +162,65 @@ fn further_files_are_part_of_their_test() {
         .smallpearl("verify tests")
         .is(1)
         .shows("tests/lib/m.prl:3: unmatched");
+}
+
+#[test]
+fn tests_may_each_use_a_part_of_a_library() {
+    let folder = Folder::new();
+    let library = "MODULE(lib); PROBLEM; one: PROC GLOBAL; END;\n#INCLUDE two.inc\nMODEND;\n";
+    folder.write("lib.prl", library).write("two.inc", "    two: PROC GLOBAL; END;\n");
+    for name in ["one", "two"] {
+        let test =
+            format!("MODULE(m); PROBLEM; SPC {name} PROC GLOBAL(lib); t: TASK MAIN; {name}; END; MODEND;");
+        folder.write(format!("{name}.prl"), test + "\n/*$ with lib.prl */\n/*$ link */\n/*$ clean */\n");
+    }
+    folder.smallpearl("verify . -Werror").prints("2 passed, 0 failed\n");
+
+    // The test's own export still counts, and is all that blessing records.
+    folder.edit("one.prl", "MAIN", "MAIN GLOBAL").smallpearl("verify .").is(1).shows("`t` is `GLOBAL`");
+    folder.smallpearl("verify . --bless").is(0).shows("1 file blessed");
+    assert_eq!(folder.read("lib.prl"), library);
+
+    folder.edit("two.inc", "END;\n", "END;\n/*$ ^\nwarning[unused-export]\n*/\n");
+    folder.smallpearl("verify one.prl").is(0);
+    folder.smallpearl("verify two.prl").is(1).shows("unmatched annotation");
+}
+
+#[test]
+fn a_run_test_links_static_and_shared_libraries() {
+    let folder = Folder::new();
+    let test = program(r#"__cpp__("printf(\"%d\n\", ten() + one());");"#)
+        .replace("PROBLEM;", r#"PROBLEM; __cpp__("int ten(), one();");"#)
+        + "/*$ stdout\n11\n*/\n";
+    folder.write("tests/t.prl", &test).write("ten.cpp", "int ten() { return 10; }");
+    folder.write("one.cpp", "int one() { return 1; }");
+    folder.shell("mkdir lib && g++ -c ten.cpp && ar rcs lib/libten.a ten.o && g++ -shared -fPIC one.cpp -o lib/libone.so").is(0);
+    folder.smallpearl("verify tests").is(1).shows("build failure");
+    folder.smallpearl("verify tests -L lib -lten -lone").prints("1 passed, 0 failed\n");
+    folder.write("tests/t.prl", test + "/*$ options -L ../lib -lten -lone */\n");
+    folder.smallpearl("verify tests").prints("1 passed, 0 failed\n");
+}
+
+#[test]
+fn a_test_that_runs_out_of_time_names_its_tasks() {
+    let folder = Folder::new();
+    let test = r#"/*$ run --real-time */
+MODULE(m); SYSTEM; a: UnixSignal(1); b: UnixSignal(2); c: UnixSignal(15);
+PROBLEM; SPC (a, b, c) INTERRUPT; DCL n FIXED;
+sleeper: TASK PRIO 1 MAIN; TO 300 REPEAT __cpp__("fputs(\"noise\\n\", stderr);"); END;
+    AFTER 1 HRS RESUME; END;
+spinner: TASK PRIO 2 MAIN;
+    REPEAT n := 1 - n; END; END;
+MODEND;"#;
+    folder
+        .write("a.prl", test)
+        .write("b.prl", program(r#"__cpp__("for (volatile int i;;) i = 0;");"#) + "/*$ run */\n");
+    folder
+        .smallpearl("verify . --time-limit 2")
+        .is(1)
+        .shows("a.prl:1: time limit: the program did not end within 2s\n    a.prl:5: task sleeper")
+        .shows("a.prl:7: task spinner")
+        .shows("b.prl:12: time limit: the program did not end within 2s, and does not answer");
 }
 
 #[test]
@@ -193,6 +277,20 @@ fn the_junit_report_keeps_text_as_text() {
     assert!(xml.contains(r#"tests="2""#) && xml.contains(r#"type="different text""#), "{xml}");
     assert!(xml.contains("&lt;a&amp;b&gt;.prl") && !xml.contains('\u{1}'), "{xml}");
     assert_eq!(xml.matches("</failure>").count(), 1, "{xml}");
+}
+
+#[test]
+fn the_junit_report_holds_only_characters_of_xml() {
+    let folder = Folder::new();
+    let odd: String =
+        ('\u{1}'..' ').chain(['\u{7f}', '\u{fffe}', '\u{ffff}']).filter(|it| !it.is_whitespace()).collect();
+    let every_byte = r#"__cpp__("for (int i = 0; i < 256; ++i) putchar(i); puts(\"\\n\\357\\277\\276\\357\\277\\277\");");"#;
+    folder.write("prints.prl", program(every_byte) + "/*$ run */\n");
+    folder.write(format!("{odd}/{odd}.prl"), faulty(&format!("/*$ clean */\n/*$ known-failure {odd} */\n")));
+    folder.smallpearl("verify . --junit report.xml").is(1).shows("wrong stdout").shows("1 known failure");
+    let xml = String::from_utf8(std::fs::read(folder.path("report.xml")).unwrap()).unwrap();
+    let is_allowed = |it| matches!(it, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..);
+    assert!(xml.chars().all(is_allowed), "{xml:?}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `smallpearl verify`
 
 use super::status;
-use crate::cli::arguments::{Building, Language};
+use crate::cli::arguments::{Building, Language, Libraries};
 use crate::cli::report::printed;
 use crate::diagnostics::WarningPolicy;
 use crate::driver::{Error, Permissions, Result, Settings, check_output, side_by_side, write_output};
@@ -40,6 +40,8 @@ pub struct Verify {
     #[arg(long, value_name = "SECONDS", default_value_t = verify::TIME_LIMIT_SECONDS)]
     time_limit: NonZero<u32>,
 
+    #[command(flatten)]
+    libraries: Libraries,
     #[command(flatten)]
     warnings: WarningPolicy,
     #[command(flatten)]
@@ -98,7 +100,9 @@ impl Verify {
         let here = std::env::current_dir().map_err(Error::io("read", Path::new(".")))?;
         options.parse.include_folders.iter_mut().for_each(|folder| *folder = here.join(&folder));
         let include_folders = options.parse.include_folders.clone();
-        let mut harness = Harness::new(Settings { include_folders, ..self.building.settings() });
+        let link_arguments = self.libraries.link_arguments_of_test(&here);
+        let mut harness =
+            Harness::new(Settings { include_folders, link_arguments, ..self.building.settings() });
         (harness.options, harness.warnings) = (options, self.warnings.clone());
         (harness.bless, harness.time_limit) = (self.bless, Duration::from_secs(self.time_limit.get().into()));
         Ok(harness)
