@@ -1,7 +1,8 @@
 //! Makes executables and objects from a program.
 
 use super::cache::{Cache, Key};
-use super::compilation::Job;
+use super::compilation::{Compiled, Job};
+use super::linker::{self, Operand};
 use super::program::Other;
 use super::runtime::Runtime;
 use super::toolchain::{Toolchain, command_in, operand, shell_words};
@@ -12,6 +13,9 @@ use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
+
+const MISSING_SYMBOL_HELP: &str = "help: name the source, object or library (`-l`) that defines it; \
+                                   C++ declares a function of C with `extern \"C\"`";
 
 /// A C++ compiler with its runtime. It can build several programs at once.
 pub struct Builder {
@@ -82,7 +86,7 @@ impl Builder {
         };
         let scratch = self.cache.scratch()?;
         // An object for link-time optimisation would hide its record.
-        let built = self.compile(&job, &scratch.path().join("module.o"), &["-fno-lto"])?;
+        let built = self.compile(&job, &scratch.path().join("module.o"), &["-fno-lto"])?.built;
         deliver(built, program, output, Permissions::Data)
     }
 
@@ -122,10 +126,10 @@ impl Builder {
 
         let path = scratch.join("program");
         let mut command = self.toolchain.command();
-        command.args(objects.iter().map(|object| &object.path));
+        command.args(objects.iter().map(|object| &object.built.path));
         for other in compiled.iter().sorted_by_key(|it| it.kind == InputKind::Library) {
             // Every module of an archive belongs to the program, though no symbol may lead to its MAIN task.
-            let is_whole = other.kind == InputKind::Library && other.has_modules;
+            let is_whole = other.kind == InputKind::Library && other.has_modules();
             command.args(is_whole.then_some("-Wl,--whole-archive")).arg(operand(&other.path));
             command.args(is_whole.then_some("-Wl,--no-whole-archive"));
         }
@@ -133,22 +137,28 @@ impl Builder {
             .args(&program.link_arguments)
             .args(&self.settings.link_arguments)
             .args(&self.runtime.link_arguments);
-        command.args(&self.toolchain.compile_flags).args(&self.toolchain.link_flags).arg("-o").arg(&path);
+        command.args(self.toolchain.user_flags()).arg("-o").arg(&path);
         let outcome = self.toolchain.run(&mut command)?;
+        let output = linker::in_users_terms(outcome.output, &operands(&jobs, &objects, &compiled));
         if !outcome.has_succeeded {
-            let (text, output) = ("the program cannot be linked".to_owned(), outcome.output);
+            let text = "the program cannot be linked".to_owned();
             let names_symbol =
                 ["undefined", "multiple definition", "duplicate"].iter().any(|it| output.contains(it));
             return Err(if !names_symbol || output.contains("cannot find") {
                 Error::plain(format!("{text}\n{}", output.trim_end()))
             } else if program.is_unchecked || !compiled.is_empty() || jobs.iter().any(Job::is_by_user) {
-                Error::Rejected { text, output }
+                let lacks = output.contains("undefined reference") || output.contains("undefined symbol");
+                Error::Rejected { text, output: if lacks { output + MISSING_SYMBOL_HELP } else { output } }
             } else {
                 Error::Bug { text, output }
             });
         }
-        let remarks = objects.iter().map(|object| &object.remarks).chain([&outcome.output]).join("");
-        Ok(Built { path, remarks, headers: objects.into_iter().flat_map(|object| object.headers).collect() })
+        let remarks = objects.iter().map(|object| &object.built.remarks).chain([&output]).join("");
+        Ok(Built {
+            path,
+            remarks,
+            headers: objects.into_iter().flat_map(|object| object.built.headers).collect(),
+        })
     }
 
     fn check_compiled(&self, other: &Other) -> Result<()> {
@@ -167,6 +177,26 @@ impl Builder {
         }
         Ok(())
     }
+}
+
+/// The objects that the user knows by the name of a source.
+fn operands<'a>(jobs: &[Job], made: &'a [Compiled], given: &[&'a Other]) -> Vec<Operand<'a>> {
+    let made = jobs.iter().zip(made).map(|(job, Compiled { built, generated })| Operand {
+        object: &built.path,
+        generated: generated.as_deref(),
+        name: job.input().display().to_string(),
+    });
+    let given =
+        given.iter().filter(|it| it.kind == InputKind::Object && it.has_modules()).map(|it| Operand {
+            object: &it.path,
+            generated: None,
+            name: format!(
+                "{} (from {})",
+                it.path.display(),
+                it.origins.iter().map(|it| it.display()).join(", ")
+            ),
+        });
+    made.chain(given).collect()
 }
 
 fn deliver(built: Built, program: &Program, output: &Path, permissions: Permissions) -> Result<Built> {

@@ -10,6 +10,7 @@ use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{self, Path, PathBuf};
+use std::sync::Once;
 use std::time::SystemTime;
 use tempfile::TempDir;
 
@@ -66,7 +67,7 @@ struct Entry {
 }
 
 impl Cache {
-    /// Opens the user's cache or, if that cannot be written, a private one among the temporary files.
+    /// Opens the user's cache or, if that cannot be written, a private one among the temporary files, with a warning.
     pub fn open() -> Result<Cache> {
         let limit = limit()?;
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
@@ -74,16 +75,21 @@ impl Cache {
         let wanted = variable("SMALLPEARL_CACHE")
             .or_else(|| Some(absolute("XDG_CACHE_HOME")?.join("smallpearl")))
             .or_else(|| Some(absolute("HOME")?.join(".cache/smallpearl")));
-        if let Some(Ok(cache)) = wanted.map(|folder| Cache::open_at(&folder, limit)) {
-            return Ok(cache);
-        }
+        let cause = match wanted.map(|folder| (Cache::open_at(&folder, limit), folder)) {
+            Some((Ok(cache), _)) => return Ok(cache),
+            Some((Err(error), folder)) => Error::io("keep the cache in", &folder)(error).to_string(),
+            None => "there is no home folder for the cache".to_owned(),
+        };
+        let help = "name a folder that you can write in the variable `SMALLPEARL_CACHE`";
         let spare = env::temp_dir().join(format!("smallpearl-{}", rustix::process::geteuid().as_raw()));
-        make_private(&spare).and_then(|()| Cache::open_at(&spare, limit)).map_err(|error| {
-            Error::new(
-                Error::io("keep the cache in", &spare)(error).to_string(),
-                "name a folder that you can write in the variable `SMALLPEARL_CACHE`",
-            )
-        })
+        let cache = make_private(&spare).and_then(|()| Cache::open_at(&spare, limit)).map_err(|error| {
+            Error::new(format!("{cause}; {}", Error::io("keep it in", &spare)(error)), help)
+        })?;
+        static WARNING: Once = Once::new();
+        WARNING.call_once(|| {
+            _ = writeln!(io::stderr(), "warning: {cause}; using `{}`\nhelp: {help}", spare.display())
+        });
+        Ok(cache)
     }
 
     fn open_at(folder: &Path, limit: u64) -> io::Result<Cache> {
@@ -92,7 +98,7 @@ impl Cache {
         for part in [RUNTIMES, FILES, SCRATCH] {
             DirBuilder::new().recursive(true).mode(0o700).create(folder.join(part))?;
         }
-        let cache = Cache { lock: File::create(folder.join("lock"))?, folder, limit };
+        let cache = Cache { lock: open_lock(&folder)?, folder, limit };
         if cache.lock.try_lock().is_ok() {
             cache.tidy();
         }
@@ -191,6 +197,11 @@ impl Cache {
         };
         self.list(RUNTIMES).chain(self.list(FILES)).filter_map(measure).collect()
     }
+}
+
+/// The file by which `folder` is locked. On NFS a shared lock needs it open for reading, an exclusive one for writing.
+pub(super) fn open_lock(folder: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(folder.join("lock"))
 }
 
 fn limit() -> Result<u64> {

@@ -1,10 +1,11 @@
 //! Turns one translation unit into an object, unless the cache has it.
 
 use super::cache::Key;
+use super::headers::{self, Reading};
 use super::output::folder_of;
 use super::program::Other;
 use super::toolchain::operand;
-use super::{Builder, Built, Error, InputKind, Program, Result, dependencies, flags};
+use super::{Builder, Built, Error, InputKind, Program, Result, flags};
 use crate::analysis::Unit;
 use crate::codegen::Part;
 use itertools::Itertools;
@@ -24,10 +25,25 @@ impl Job<'_> {
         Job::Generated { part, source: program.folder.join(program.sources.file(unit.file).path()) }
     }
 
+    /// The file that the user has named.
+    pub fn input(&self) -> &Path {
+        match self {
+            Job::Generated { source, .. } => source,
+            Job::Written(other) => &other.path,
+        }
+    }
+
     /// Whether the user has written any of its C++.
     pub fn is_by_user(&self) -> bool {
         !matches!(self, Job::Generated { part, .. } if !part.has_insertions)
     }
+}
+
+/// The outcome of a [`Job`].
+pub(super) struct Compiled {
+    pub built: Built,
+    /// The file of the cache that holds the C++, if that is generated.
+    pub generated: Option<PathBuf>,
 }
 
 impl Builder {
@@ -39,14 +55,13 @@ impl Builder {
     }
 
     /// Gives the object of `job`: from the cache, or else made as `object`.
-    pub(super) fn compile(&self, job: &Job, object: &Path, extra_flags: &[&str]) -> Result<Built> {
+    pub(super) fn compile(&self, job: &Job, object: &Path, extra_flags: &[&str]) -> Result<Compiled> {
         let mut arguments = self.compile_arguments();
         arguments
             .extend(self.toolchain.compile_flags.iter().cloned().chain(extra_flags.iter().map(Into::into)));
         if let Job::Generated { part: Part { is_cold: true, .. }, .. } = job {
             arguments.extend(flags::UNOPTIMIZED.iter().map(Into::into));
         }
-        let rule = object.with_extension("d");
         if job.is_by_user() {
             if let Job::Generated { source, .. } = job {
                 arguments.extend(["-iquote".into(), operand(folder_of(source)).into()]);
@@ -55,47 +70,76 @@ impl Builder {
                 self.settings.include_folders.iter().flat_map(|it| ["-I".into(), operand(it).into()]),
             );
         }
-        let (source, entry) = match job {
+        match job {
             Job::Written(other) => {
                 let is_c = other.kind == InputKind::C;
                 arguments.retain(|it| !(is_c && it.as_encoded_bytes().starts_with(b"-std=c++")));
                 arguments.extend(["-x".into(), if is_c { "c" } else { "c++" }.into()]);
-                (operand(&other.path), None)
+                let built = self.run_compiler(job, &arguments, &operand(&other.path), object)?;
+                Ok(Compiled { built, generated: None })
             }
-            Job::Generated { part: Part { text, has_insertions, .. }, .. } => {
-                let key = self.key(text, &arguments);
-                // Headers of the user's can change while the text stays the same.
-                let may_include = *has_insertions && text.lines().any(includes_foreign_header);
-                let entry = (!may_include).then(|| self.cache.file(&key, "o"));
-                if let Some(path) = entry.clone().filter(|entry| self.cache.touch(entry)) {
-                    return Ok(Built { path, ..Built::default() });
-                }
+            Job::Generated { part, .. } => {
+                let key = self.key(&part.text, &arguments);
                 // A path that depends only on the text lets a launcher such as ccache know it again.
-                let (draft, source) = (object.with_extension("cpp"), self.cache.file(&key, "cpp"));
-                fs::write(&draft, text).map_err(Error::io("write", &draft))?;
-                self.cache.store(&draft, &source)?;
-                (source, entry)
+                let source = self.cache.file(&key, "cpp");
+                if !self.cache.touch(&source) {
+                    let draft = object.with_extension("cpp");
+                    fs::write(&draft, &part.text).map_err(Error::io("write", &draft))?;
+                    self.cache.store(&draft, &source)?;
+                }
+                let built = self.compile_through_cache(job, &arguments, key, &source, object)?;
+                Ok(Compiled { built, generated: Some(source) })
             }
-        };
-        let mut command = self.toolchain.command();
-        command.args(arguments).args(["-pipe", "-c"]).arg(&source).arg("-o").arg(object);
-        if entry.is_none() {
-            command.args(["-MMD", "-MT", "object", "-MF"]).arg(&rule);
         }
-        let outcome = self.toolchain.run(&mut command)?;
+    }
+
+    /// `key` covers `source` and `arguments`, but no header of the user's.
+    fn compile_through_cache(
+        &self,
+        job: &Job,
+        arguments: &[OsString],
+        mut key: Key,
+        source: &Path,
+        object: &Path,
+    ) -> Result<Built> {
+        let mut reading = None;
+        if job.is_by_user() || self.runtime.has_forced_headers {
+            reading = Reading::of(&self.toolchain, arguments, source, &object.with_extension("ii"))?;
+            let Some(reading) = &reading else { return self.run_compiler(job, arguments, source, object) };
+            reading.add_to(&mut key);
+        }
+        let path = self.cache.file(&key, "o");
+        let headers = self.of_user(reading.iter().flat_map(|it| it.headers.clone()).collect());
+        if self.cache.touch(&path) {
+            return Ok(Built { path, remarks: String::new(), headers });
+        }
+        let built = self.run_compiler(job, arguments, source, object)?;
+        // An object that has drawn a warning is not kept, so that the next build shows the warning again.
+        if built.remarks.is_empty() && built.headers == headers && reading.is_none_or(|it| it.still_holds()) {
+            return self.cache.store(object, &path).map(|()| Built { path, ..built });
+        }
+        Ok(built)
+    }
+
+    fn run_compiler(&self, job: &Job, arguments: &[OsString], source: &Path, object: &Path) -> Result<Built> {
+        let mut command = self.toolchain.command();
+        command.args(arguments).args(["-pipe", "-c"]).arg(source).arg("-o").arg(object);
+        let outcome = self.toolchain.run(command.args(headers::listing_arguments(object)))?;
         if !outcome.has_succeeded {
             return Err(rejection(job, outcome.output));
         }
-        // An object that has drawn a warning is not kept, so that the next build shows the warning again.
-        if let Some(path) = entry.filter(|_| outcome.output.is_empty()) {
-            return self.cache.store(object, &path).map(|()| Built { path, ..Built::default() });
-        }
-        let mut headers = dependencies::headers_in(&fs::read(rule).unwrap_or_default());
-        headers.retain(|header| !header.starts_with(&self.runtime.include_folder));
+        let headers = self.of_user(headers::listed_for(object));
         Ok(Built { path: object.to_owned(), remarks: outcome.output, headers })
     }
 
-    /// Generated C++ has all includes, macros and specifications worked in, so its text stands for them.
+    /// Leaves out the runtime's headers. Compilers differ in how they spell a path.
+    fn of_user(&self, mut headers: Vec<PathBuf>) -> Vec<PathBuf> {
+        let runtime = self.runtime.key.name();
+        headers.retain(|header| !header.iter().any(|part| *part == *runtime));
+        headers
+    }
+
+    /// Generated C++ has all of PEARL's includes, macros and specifications worked in, so its text stands for them.
     fn key(&self, text: &str, arguments: &[OsString]) -> Key {
         let mut key = self.runtime.key.clone();
         key.add_all(arguments).add(text);
@@ -104,11 +148,6 @@ impl Builder {
         }
         key
     }
-}
-
-fn includes_foreign_header(line: &str) -> bool {
-    ["include", "import", "embed", "incbin"].iter().any(|it| line.contains(it))
-        && !line.starts_with("#include <pearl/")
 }
 
 fn rejection(job: &Job, output: String) -> Error {

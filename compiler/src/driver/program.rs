@@ -45,7 +45,14 @@ pub(super) struct Other {
     pub kind: InputKind,
     pub architecture: Option<object::Architecture>,
     pub is_sanitized: bool,
-    pub has_modules: bool,
+    /// The PEARL sources whose modules it holds.
+    pub origins: Vec<PathBuf>,
+}
+
+impl Other {
+    pub fn has_modules(&self) -> bool {
+        !self.origins.is_empty()
+    }
 }
 
 impl Program {
@@ -124,7 +131,7 @@ impl Program {
         let (kind, architecture) = (InputKind::of(path), input::architecture(&bytes));
         let holds = |text: &str| memmem::find(&bytes, text.as_bytes()).is_some();
         let refuse = |text: &str, help: &str| Err(Error::new(format!("`{}` {text}", path.display()), help));
-        let interfaces = record::read(path, &bytes, &mut self.sources)?;
+        let (interfaces, origins) = record::read(path, &bytes, &mut self.sources)?;
         match kind {
             InputKind::Object if architecture.is_none() => {
                 return refuse("is no object file, or is damaged", "compile its source again");
@@ -145,7 +152,7 @@ impl Program {
             kind,
             architecture,
             is_sanitized: holds("__asan_init"),
-            has_modules: !interfaces.is_empty(),
+            origins,
         });
         Ok(interfaces)
     }
@@ -157,7 +164,7 @@ impl Program {
 
     /// Lets the next builds be for `explore`, which needs the source of every module.
     pub fn prepare_for_exploring(&mut self) -> Result<()> {
-        if let Some(compiled) = self.others.iter().find(|it| it.has_modules) {
+        if let Some(compiled) = self.others.iter().find(|it| it.has_modules()) {
             let text =
                 format!("`{}` holds a compiled module, which cannot be explored", compiled.path.display());
             return Err(Error::new(text, "name its PEARL source"));

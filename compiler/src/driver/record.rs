@@ -8,16 +8,19 @@ use super::{Error, Result};
 use crate::analysis::Unit;
 use crate::link::Interface;
 use crate::source::{FileId, Origin, SourceMap, Span};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const MARKER: &str = "smallpearl-interface:";
 
 #[derive(Serialize, Deserialize)]
 struct Record {
     interfaces: Vec<Interface>,
+    /// The files that hold the modules.
+    origins: Vec<OsString>,
     /// One for each span of the interfaces, in their order.
     places: Vec<Place>,
     /// An included file follows the one that includes it.
@@ -89,7 +92,8 @@ fn seal(digits: &[u8]) -> String {
 /// The C++ that puts the record of `units` into their object file.
 pub fn write(units: &[Unit], sources: &SourceMap) -> String {
     let mut interfaces: Vec<_> = units.iter().map(|unit| unit.interface.clone()).collect();
-    let mut record = Record { interfaces: Vec::new(), places: Vec::new(), files: BTreeMap::new() };
+    let origins = units.iter().map(|unit| sources.file(unit.file).path().into()).dedup().collect();
+    let mut record = Record { interfaces: Vec::new(), origins, places: Vec::new(), files: BTreeMap::new() };
     record.places =
         interfaces.iter_mut().flat_map(Interface::spans_mut).map(|it| record.keep(sources, *it)).collect();
     record.interfaces = interfaces;
@@ -98,9 +102,9 @@ pub fn write(units: &[Unit], sources: &SourceMap) -> String {
     format!("\nasm(\".pushsection .smallpearl,\\\"e\\\"\\n.asciz \\\"{text}\\\"\\n.popsection\");\n")
 }
 
-/// The interfaces that `bytes`, a C++ source or an object, carry.
-pub fn read(path: &Path, bytes: &[u8], sources: &mut SourceMap) -> Result<Vec<Interface>> {
-    let mut interfaces = Vec::new();
+/// The interfaces that `bytes`, a C++ source or an object, carry, and the files that they come from.
+pub fn read(path: &Path, bytes: &[u8], sources: &mut SourceMap) -> Result<(Vec<Interface>, Vec<PathBuf>)> {
+    let (mut interfaces, mut origins) = (Vec::new(), Vec::new());
     for start in memchr::memmem::find_iter(bytes, MARKER) {
         let text =
             bytes[start + MARKER.len()..].split(|byte| !byte.is_ascii_hexdigit()).next().unwrap_or_default();
@@ -115,7 +119,8 @@ pub fn read(path: &Path, bytes: &[u8], sources: &mut SourceMap) -> Result<Vec<In
                 "compile its source again",
             )
         })?;
+        origins.extend(record.origins.iter().map(PathBuf::from));
         interfaces.extend(record.restore(sources));
     }
-    Ok(interfaces)
+    Ok((interfaces, origins))
 }

@@ -1,10 +1,11 @@
 //! Builds the embedded runtime into the cache, once for each compiler and set of flags.
 
-use super::cache::{Cache, Key};
-use super::toolchain::{Toolchain, identify_program};
-use super::{Error, Result, Settings, flags, input, side_by_side};
+use super::cache::{Cache, Key, open_lock};
+use super::headers::Reading;
+use super::toolchain::Toolchain;
+use super::{Error, Result, Settings, flags, input, linker, side_by_side};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use smallpearl_runtime::{INCLUDE_FOLDER, SOURCES};
+use smallpearl_runtime::{INCLUDE_FOLDER, SOURCES, SWITCH_FLAGS_IF_KNOWN, SWITCH_UNIT};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -13,8 +14,8 @@ use std::sync::LazyLock;
 
 /// It is stored last, so a folder that has it is complete.
 const ARCHIVE: &str = "libpearl.a";
-/// Holds the flag that chooses the linker, or nothing.
-const LINKER: &str = "linker";
+/// The object of an empty program, on which linkers are tried.
+const PROBE: &str = "probe.o";
 /// Holds those of [`flags::IF_KNOWN`] that the compiler knows, one a line.
 const KNOWN_FLAGS: &str = "known-flags";
 
@@ -36,6 +37,8 @@ pub struct Runtime {
     pub include_folder: PathBuf,
     /// Flags for generated code that this compiler was found to know.
     pub known_flags: Vec<OsString>,
+    /// Whether the user's flags put a header into every source, as `-include` does.
+    pub has_forced_headers: bool,
     /// What follows a program's objects.
     pub link_arguments: Vec<OsString>,
 }
@@ -46,9 +49,11 @@ impl Runtime {
         key.add(&*FINGERPRINT)
             .add_all(flags::runtime(settings))
             .add_all(flags::IF_KNOWN)
+            .add_all(SWITCH_FLAGS_IF_KNOWN)
             .add(format!("{:?}", settings.foreign_target()));
         toolchain.identify(&mut key);
-        flags::LINKERS.iter().for_each(|(_, program)| identify_program(&mut key, program));
+        let forced = if toolchain.has_arguments() { read_empty_source(cache, toolchain)? } else { None };
+        forced.iter().for_each(|reading| reading.add_to(&mut key));
         let folder = cache.runtime_folder(&key);
         let archive = folder.join(ARCHIVE);
         if !(cache.touch(&folder) && cache.touch(&archive)) {
@@ -58,19 +63,37 @@ impl Runtime {
             }
             drop(lock);
         }
-        let read = |name| fs::read_to_string(folder.join(name)).map_err(Error::io("read", &folder));
-        let (linker, known_flags) = (read(LINKER)?, read(KNOWN_FLAGS)?.lines().map(OsString::from).collect());
+        let known_flags = fs::read_to_string(folder.join(KNOWN_FLAGS)).map_err(Error::io("read", &folder))?;
+        let known_flags = known_flags.lines().map(OsString::from).collect();
+        let linker = linker::choose(cache, toolchain, settings, &folder, &folder.join(PROBE))?;
+        let has_forced_headers = forced.is_some_and(|it| !it.headers.is_empty());
         let mut link_arguments: Vec<OsString> = vec![archive.into()];
         link_arguments.extend(settings.sanitize.then(|| object_of(&folder, SANITIZER_OPTIONS.0).into()));
-        link_arguments.extend(flags::link(settings).into_iter().chain(linker.lines()).map(OsString::from));
-        Ok(Runtime { key, include_folder: folder.join(INCLUDE_FOLDER), known_flags, link_arguments })
+        link_arguments.extend(flags::link(settings).into_iter().chain(linker.as_deref()).map(OsString::from));
+        Ok(Runtime {
+            key,
+            include_folder: folder.join(INCLUDE_FOLDER),
+            known_flags,
+            has_forced_headers,
+            link_arguments,
+        })
     }
+}
+
+/// What the user's flags alone put into every source.
+fn read_empty_source(cache: &Cache, toolchain: &Toolchain) -> Result<Option<Reading>> {
+    let scratch = cache.scratch()?;
+    let source = scratch.path().join("empty.cpp");
+    fs::write(&source, "").map_err(Error::io("write", &source))?;
+    let language = smallpearl_runtime::COMPILE_FLAGS.iter().map(OsString::from);
+    let arguments: Vec<_> = language.chain(toolchain.compile_flags.iter().cloned()).collect();
+    Reading::of(toolchain, &arguments, &source, &source.with_extension("ii"))
 }
 
 /// Waits while another build makes this runtime.
 fn lock(folder: &Path) -> std::io::Result<File> {
     fs::create_dir_all(folder)?;
-    let lock = File::create(folder.join("lock"))?;
+    let lock = open_lock(folder)?;
     lock.lock().map(|()| lock)
 }
 
@@ -100,7 +123,7 @@ impl Workshop<'_> {
             units.extend(name.ends_with(".cpp").then_some((*name, text.len())));
         }
         units.sort_by_key(|(_, size)| std::cmp::Reverse(*size));
-        self.probe(scratch)?;
+        let switch_flags = self.probe(scratch)?;
 
         let style = ProgressStyle::with_template("building the runtime, once [{bar:30}] {pos}/{len}");
         let progress = ProgressBar::new(units.len() as u64)
@@ -108,7 +131,9 @@ impl Workshop<'_> {
             .with_finish(ProgressFinish::AndClear);
         progress.tick();
         let objects = side_by_side(&units, self.settings.jobs, |(unit, _)| {
-            self.compile(&self.folder.join(unit), &object_of(scratch, unit)).inspect(|_| progress.inc(1))
+            let last_flags = if *unit == SWITCH_UNIT { &switch_flags[..] } else { &[] };
+            self.compile(&self.folder.join(unit), &object_of(scratch, unit), last_flags)
+                .inspect(|_| progress.inc(1))
         })?;
         self.succeed(self.toolchain.archiver()?.arg("rcs").arg(scratch.join(ARCHIVE)).args(objects))?;
         if let Some((unit, _)) = sanitizer_options {
@@ -117,11 +142,12 @@ impl Workshop<'_> {
         self.cache.store(&scratch.join(ARCHIVE), &self.folder.join(ARCHIVE))
     }
 
-    /// Sees on an empty program that the compiler makes code for the target. Notes its flags, and the fastest linker.
-    fn probe(&self, scratch: &Path) -> Result<()> {
+    /// Sees on an empty program that the compiler makes code for the target. Notes the flags that it knows for
+    /// generated code, and gives those for the fiber switch.
+    fn probe(&self, scratch: &Path) -> Result<Vec<&'static str>> {
         let source = scratch.join("probe.cpp");
         fs::write(&source, "int main() {}\n").map_err(Error::io("write", &source))?;
-        let object = self.compile(&source, &source.with_extension("o"))?;
+        let object = self.compile(&source, &scratch.join(PROBE), &[])?;
         let bytes = fs::read(&object).map_err(Error::io("read", &object))?;
         if let Some(target) = self.settings.foreign_target()
             && input::architecture(&bytes).is_some_and(|found| found != target.architecture())
@@ -131,31 +157,27 @@ impl Workshop<'_> {
                 format!("unset `CXX`, or set it to `{}-g++`", target.triple()),
             ));
         }
-        let passes = |command: &mut Command| {
-            let outcome = self
-                .toolchain
-                .run(command.args(&self.toolchain.compile_flags).arg("-o").arg(scratch.join("probe")))?;
-            Ok(outcome.has_succeeded && outcome.output.is_empty())
-        };
-        let (mut known, mut linker) = (Vec::new(), "");
-        for flag in flags::IF_KNOWN {
-            known.extend(passes(self.toolchain.command().args([flag, "-c"]).arg(&source))?.then_some(*flag));
-        }
-        for (flag, _) in flags::LINKERS {
-            if passes(self.toolchain.command().arg(&object).args(flags::link(self.settings)).arg(flag))? {
-                linker = flag;
-                break;
+        let known_of = |flags: &[&'static str]| {
+            let mut known = Vec::new();
+            for flag in flags {
+                let mut command = self.toolchain.command();
+                command.args(&self.toolchain.compile_flags).args([flag, "-c"]).arg(&source);
+                let outcome = self.toolchain.run(command.arg("-o").arg(scratch.join("trial.o")))?;
+                known.extend(outcome.is_flawless().then_some(*flag));
             }
-        }
-        fs::write(self.folder.join(KNOWN_FLAGS), known.join("\n"))
-            .and_then(|()| fs::write(self.folder.join(LINKER), linker))
-            .map_err(Error::io("write to", self.folder))
+            Ok(known)
+        };
+        fs::write(self.folder.join(KNOWN_FLAGS), known_of(flags::IF_KNOWN)?.join("\n"))
+            .map_err(Error::io("write to", self.folder))?;
+        self.cache.store(&object, &self.folder.join(PROBE))?;
+        known_of(SWITCH_FLAGS_IF_KNOWN)
     }
 
-    fn compile(&self, source: &Path, object: &Path) -> Result<PathBuf> {
+    fn compile(&self, source: &Path, object: &Path, last_flags: &[&str]) -> Result<PathBuf> {
         let mut command = self.toolchain.command();
         command.args(flags::runtime(self.settings)).arg("-I").arg(self.folder.join(INCLUDE_FOLDER));
-        command.args(&self.toolchain.compile_flags).args(["-pipe", "-c"]).arg(source).arg("-o").arg(object);
+        command.args(&self.toolchain.compile_flags).args(last_flags);
+        command.args(["-pipe", "-c"]).arg(source).arg("-o").arg(object);
         self.succeed(&mut command).map(|()| object.to_owned())
     }
 

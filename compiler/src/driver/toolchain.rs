@@ -29,6 +29,12 @@ pub struct Outcome {
     pub output: String,
 }
 
+impl Outcome {
+    pub fn is_flawless(&self) -> bool {
+        self.has_succeeded && self.output.is_empty()
+    }
+}
+
 impl Toolchain {
     pub fn find(settings: &Settings) -> Result<Self> {
         let prefix = settings.foreign_target().map(|it| it.triple() + "-").unwrap_or_default();
@@ -64,6 +70,16 @@ impl Toolchain {
             identify_program(key.add(word), word);
         }
         key.add_all(&self.compile_flags);
+    }
+
+    /// Whether the compiler gets any argument from the environment.
+    pub fn has_arguments(&self) -> bool {
+        !self.compile_flags.is_empty() || self.words.len() > self.launchers() + 1
+    }
+
+    /// What the environment adds when a program is linked.
+    pub fn user_flags(&self) -> impl Iterator<Item = &OsString> {
+        self.compile_flags.iter().chain(&self.link_flags)
     }
 
     pub fn command(&self) -> Command {

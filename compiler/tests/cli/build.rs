@@ -121,6 +121,63 @@ fn sources_objects_and_libraries_are_linked_in() {
 }
 
 #[test]
+fn gold_links_only_if_it_takes_the_flags() {
+    let mut folder = Folder::new();
+    // A launcher shares the runtime. This one stands for a gold that is installed, and lacks two options.
+    let launcher = folder.script(
+        "ccache",
+        r#"case "$*" in
+            *=gold*refused*) exit 1;;
+            *=gold*ignored*) echo 'warning: ignored' >&2;;
+        esac
+        for word; do shift; [ "$word" = -fuse-ld=gold ] || set -- "$@" "$word"; done
+        exec "$@""#,
+    );
+    folder.set("CXX", format!("{} g++", launcher.display())).write("a.prl", printing("x"));
+    for (symbol, has_gold) in [("known", true), ("refused", false), ("ignored", false)] {
+        folder.set("LDFLAGS", format!("-Wl,--defsym={symbol}{}=0", folder.unique()));
+        assert_eq!(folder.smallpearl("flags --link").is(0).stdout.contains("-fuse-ld=gold"), has_gold);
+        assert_eq!(folder.smallpearl("run a.prl").prints("x\n").stderr, "");
+    }
+}
+
+#[test]
+fn a_missing_function_is_reported_with_the_file_that_calls_it() {
+    let mut folder = Folder::with_example();
+    let module = r#"MODULE(pump); __cpp__("extern \"C\" int crc16();"); PROBLEM; t: TASK MAIN; __cpp__("crc16();"); END; MODEND;"#;
+    folder.write("pump.prl", module).smallpearl("build -c pump.prl -o p.o").is(0);
+    for flags in ["", "-fuse-ld=bfd"] {
+        folder.set("LDFLAGS", flags);
+        for input in ["pump.prl", "pump.prl -g", "p.o"] {
+            let outcome = folder.smallpearl(&format!("build plant.prl tank.prl report.prl {input}"));
+            let text = &outcome.is(1).says("crc16").says("pump.prl").says("help: name the source").stderr;
+            assert!(!text.contains("smallpearl-1") && !text.contains("tank.prl"), "{text}");
+        }
+    }
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn the_fiber_switch_is_not_marked_for_shadow_stacks() {
+    let mut folder = Folder::with_empty_cache();
+    folder.set("CXXFLAGS", "-O0 -fcf-protection=full").write("a.prl", printing("x"));
+    folder.smallpearl("run a.prl").prints("x\n");
+    folder.shell("ar x cache/*/runtimes/*/libpearl.a fiber.o main.o").is(0);
+    folder.shell("readelf -n main.o").shows("feature: IBT, SHSTK\n");
+    folder.shell("readelf -n fiber.o").shows("feature: IBT\n");
+}
+
+#[test]
+fn printf_keeps_its_order_with_put() {
+    let folder = Folder::new();
+    let step = r#"PUT 'put' TO out BY A, SKIP; __cpp__("printf(\"c\"); puts(\"\");");"#;
+    folder.write("a.prl", program(&format!("TO 100 REPEAT {step} END;"))).smallpearl("build a.prl").is(0);
+    for line in ["./a", "./a >file && cat file", "./a --virtual-time >file && cat file"] {
+        folder.shell(line).prints(&"put\nc\n".repeat(100));
+    }
+}
+
+#[test]
 fn a_log_element_in_one_module_logs_the_statements_of_all() {
     let folder = Folder::with_example();
     folder.edit("report.prl", "stdout: StdOut;", "stdout: StdOut; Log('L') --- stdout;");

@@ -24,6 +24,64 @@ fn only_what_has_changed_is_compiled() {
 }
 
 #[test]
+fn a_module_is_compiled_again_exactly_when_a_header_changes_it() {
+    let mut folder = Folder::new();
+    let prelude = r##"__cpp__("#include \"outer.h\""); SYSTEM;"##;
+    let text = program(&format!(r#"__cpp__("printf(\"%d\", GAIN); /* {} */");"#, folder.unique()));
+    folder.write("a.prl", text.replace("SYSTEM;", prelude)).write("outer.h", "#include <gain.h>\n");
+    folder.set("CPLUS_INCLUDE_PATH", folder.path("system"));
+    let gives = |gain: &str, compilations: usize| {
+        assert_eq!(folder.smallpearl("build -v -MD -I near -I far a.prl").compilations(), compilations);
+        folder.start("a").prints(gain);
+        assert!(folder.read("a.d").contains("outer.h"), "{}", folder.read("a.d"));
+    };
+    for (header, gain) in [("system", "1"), ("system", "2"), ("far", "3"), ("far", "4"), ("near", "5")] {
+        folder.write(format!("{header}/gain.h"), format!("#define GAIN {gain}\n"));
+        gives(gain, 1);
+        gives(gain, 0);
+    }
+    let table =
+        r#"asm(".pushsection .rodata; table: .incbin \"table\"; .popsection"); extern "C" char table;"#;
+    folder.write("outer.h", format!("{table}\n#define GAIN (table - '0')\n"));
+    for gain in ["6", "7"] {
+        folder.write("table", gain);
+        gives(gain, 1);
+    }
+}
+
+#[test]
+fn a_header_from_the_flags_counts_for_the_runtime_too() {
+    let mut folder = Folder::with_empty_cache();
+    folder.set("CXXFLAGS", "-O0 -include forced.h").write("a.prl", printing("x"));
+    folder.write("forced.h", "").smallpearl("build a.prl").is(0);
+    assert_eq!(folder.smallpearl("build -v -MD a.prl").compilations(), 0);
+    assert!(folder.read("a.d").contains("forced.h"), "{}", folder.read("a.d"));
+    folder
+        .write("forced.h", "#define main 1\n")
+        .smallpearl("build a.prl")
+        .is(2)
+        .says("cannot build the runtime");
+}
+
+#[test]
+fn the_cache_locks_as_nfs_demands() {
+    let mut folder = Folder::with_empty_cache();
+    // There `flock` is a lock of `fcntl`, which looks at how the file was opened.
+    let nfs = r#"#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+int flock(int file, int how) {
+    const int unfit = how & LOCK_SH ? O_WRONLY : how & LOCK_EX ? O_RDONLY : -1;
+    return (fcntl(file, F_GETFL) & O_ACCMODE) == unfit ? errno = EBADF, -1 : 0;
+}"#;
+    folder.write("nfs.cpp", nfs).shell("g++ -shared -fPIC nfs.cpp -o nfs.so").is(0);
+    folder.set("LD_PRELOAD", folder.path("nfs.so"));
+    folder.set("TMPDIR", folder.path(""));
+    assert_eq!(folder.smallpearl("cache").is(0).shows("/cache/smallpearl-1\n").stderr, "");
+    folder.smallpearl("cache clear").is(0);
+}
+
+#[test]
 fn twenty_builds_at_once_make_the_runtime_once() {
     let folder = Folder::with_empty_cache();
     for number in 0..4 {
@@ -95,12 +153,20 @@ fn without_a_usable_home_a_private_folder_serves() {
     folder.write("a.prl", printing("x")).write("my tmp/file", "");
     let (tmp, file) = (folder.path("my tmp"), folder.path("my tmp/file"));
     folder.set("TMPDIR", &tmp).unset("SMALLPEARL_CACHE").unset("XDG_CACHE_HOME").unset("HOME");
-    folder.smallpearl("run a.prl").prints("x\n");
+    folder
+        .smallpearl("run a.prl")
+        .prints("x\n")
+        .says("warning: there is no home folder for the cache; using `");
     folder
         .shell(r#"smallpearl compile a.prl && eval "g++ a.cpp $(smallpearl flags)" && ./a.out"#)
         .prints("x\n");
     folder.set("HOME", &file).prl("-r a.prl").prints("x\n");
-    folder.set("SMALLPEARL_CACHE", &file).smallpearl("cache").is(0).shows("my tmp/smallpearl-");
+    folder
+        .set("SMALLPEARL_CACHE", &file)
+        .smallpearl("cache")
+        .is(0)
+        .shows("my tmp/smallpearl-")
+        .says("my tmp/file`: not a directory; using `");
     folder.shell("chmod 777 'my tmp'/smallpearl-*").is(0);
     folder.smallpearl("run a.prl").is(2).says("other users can write").says("SMALLPEARL_CACHE");
 }
