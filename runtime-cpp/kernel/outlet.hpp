@@ -25,8 +25,14 @@ public:
     /// Keeps all that is in the buffer now, even if a task that waits to flush it is terminated.
     void commit() { committed = size_t(cursor - buffer); }
 
-    /// Whether it is a terminal, pipe or socket, whose reader should see each statement at once.
-    bool isWatched() const { return medium != platform::Medium::File && medium != platform::Medium::Other; }
+    /// Whether each statement must go out at once: for the reader of a terminal, pipe or socket, or to keep
+    /// its order.
+    bool isWatched() const {
+        return hasOtherWriter || (medium != platform::Medium::File && medium != platform::Medium::Other);
+    }
+
+    /// Whether the C library writes to the same descriptor.
+    bool hasOtherWriter = false;
 
     /// Whether a write has failed because nobody reads any more, and whether a statement has learnt of that.
     bool hasLostReader = false, hasInducedLoss = false;

@@ -142,7 +142,8 @@ void endIfNobodyReads(SignalNumber signal) {
 }
 
 void captureStdout() {
-    platform::captureStdout([](const char* data, size_t size) { show(standardOutput(), data, size); });
+    if (!platform::captureStdout([](const char* data, size_t size) { show(standardOutput(), data, size); }))
+        standardOutput().hasOtherWriter = true;
 }
 
 void report(const char* format, ...) {

@@ -94,7 +94,8 @@ void reportLostOutput(const char* name, int error);
 /// Ends the program if `signal`, which no handler has taken, comes from a standard output without a reader.
 void endIfNobodyReads(SignalNumber signal);
 
-/// Sends C's `stdout` through `standardOutput`, so that `printf` keeps its order with PUT.
+/// Lets `printf` keep its order with PUT: C's `stdout` goes through `standardOutput`, or else neither
+/// buffers.
 void captureStdout();
 
 /// Writes a line to stderr, after all buffered output.

@@ -154,18 +154,24 @@ size_t readCached([[maybe_unused]] int descriptor, [[maybe_unused]] int64_t offs
     return 0;
 }
 
-void captureStdout(void (*take)(const char*, size_t)) {
+bool captureStdout([[maybe_unused]] void (*take)(const char*, size_t)) {
+    fflush(stdout);
+    bool isCaptured = false;
+#ifdef __GLIBC__
+    // Elsewhere `stdout` is a constant.
     static const auto taker = take;
     cookie_io_functions_t functions = {};
     functions.write = [](void*, const char* data, size_t size) {
         taker(data, size);
         return ssize_t(size);
     };
-    fflush(stdout);
     if (FILE* const stream = fopencookie(nullptr, "w", functions)) {
-        setvbuf(stream, nullptr, _IONBF, 0);
         stdout = stream;
+        isCaptured = true;
     }
+#endif
+    setvbuf(stdout, nullptr, _IONBF, 0);
+    return isCaptured;
 }
 
 } // namespace pearlrt::platform

@@ -76,7 +76,7 @@ long readFile(int descriptor, int64_t offset, char* data, size_t least, size_t m
 /// Reads what the system has in memory. It gives 0 if that is nothing, for whatever reason.
 size_t readCached(int descriptor, int64_t offset, char* data, size_t most);
 
-/// Lets C's `stdout` hand everything to `take`, unbuffered.
-void captureStdout(void (*take)(const char* data, size_t size));
+/// Makes C's `stdout` unbuffered, and lets it hand everything to `take` if the C library allows that.
+bool captureStdout(void (*take)(const char* data, size_t size));
 
 } // namespace pearlrt::platform

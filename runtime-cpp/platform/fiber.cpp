@@ -1,6 +1,5 @@
 #include "fiber.hpp"
 
-#include <cxxabi.h>
 #include <sys/mman.h>
 
 #if defined(__SANITIZE_ADDRESS__)
@@ -21,6 +20,8 @@ extern "C" {
 void pearl_switch(void** saved, void* next);
 /// The outermost frame of a fiber. Calls the function in one saved register with another as argument.
 void pearl_begin();
+// Of the Itanium C++ ABI. The `cxxabi.h` of libc++ does not declare the first.
+void* __cxa_get_globals();
 void __cxa_end_catch();
 }
 
@@ -138,7 +139,7 @@ void Fiber::begin(Fiber* self) {
 Fiber::Exceptions& Fiber::threadExceptions() {
     static Exceptions* state;
     if (!state)
-        state = reinterpret_cast<Exceptions*>(abi::__cxa_get_globals());
+        state = static_cast<Exceptions*>(__cxa_get_globals());
     return *state;
 }
 

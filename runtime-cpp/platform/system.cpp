@@ -226,7 +226,8 @@ int requestRealTimeClass() {
     // Below the kernel's interrupt threads (50) and our own, which the devices need.
     sched_param parameters = {};
     parameters.sched_priority = 48;
-    return sched_setscheduler(0, SCHED_FIFO, &parameters) == 0 ? 0 : errno;
+    // In musl `sched_setscheduler` always fails.
+    return pthread_setschedparam(pthread_self(), SCHED_FIFO, &parameters);
 }
 
 int lockMemory() {

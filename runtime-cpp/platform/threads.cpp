@@ -46,7 +46,9 @@ bool startThread(void* (*body)(void*), void* argument) {
     if (error != 0)
         return false;
     // In a real-time class a computing task would never let a thread of the same priority run.
-    if (sched_param own; sched_getparam(0, &own) == 0 && own.sched_priority > 0)
+    // In musl `sched_getparam` always fails.
+    int policy;
+    if (sched_param own; pthread_getschedparam(pthread_self(), &policy, &own) == 0 && own.sched_priority > 0)
         pthread_setschedprio(thread, own.sched_priority + 1);
     pthread_detach(thread);
     return true;
