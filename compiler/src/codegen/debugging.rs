@@ -1,10 +1,11 @@
-//! What gdb needs beyond the C++ types: the names of components and the bounds of arrays.
+//! What gdb needs beyond the C++ types: the names of components and of symbols, and the bounds of arrays.
 //!
 //! With `-g`, each array, structure and reference is declared by an alias of its C++ type. A script in the
 //! executable tells `pearl_gdb.py` what each alias means.
 
 use super::Generator;
 use super::writer::string_literal;
+use crate::options::Standard;
 use crate::symbols::{SymbolId, SymbolKind};
 use crate::types::Type;
 use itertools::Itertools;
@@ -43,6 +44,46 @@ impl Generator<'_> {
         digest(&format!("{}{}{id:?}", self.cx.module.name_text(), self.cx.types.shape(id)))
     }
 
+    /// gdb knows a GLOBAL variable by its symbol, so that reads `name[abi:m_module]`: it passes over the tag, and so
+    /// finds the variable from everywhere, ahead of a library's.
+    ///
+    /// The symbol is there without `-g` too, because an importer may have been compiled with it.
+    fn variable_symbol(&self, id: SymbolId) -> Option<String> {
+        let (name, module) = (&self.cx.symbols[id].name, self.cx.symbols[id].global_in.as_deref()?);
+        let tag = if self.cx.standard == Standard::Pearl90 { "m_".to_owned() } else { format!("m_{module}") };
+        let ty = &self.cx.types.of_symbol(id).ty;
+        let is_variable =
+            !matches!(ty, Type::Proc(_) | Type::Task | Type::Dation(_) | Type::Interrupt | Type::Signal);
+        is_variable.then(|| format!("_Z{}{name}B{}{tag}", name.len(), tag.len()))
+    }
+
+    /// The label with which to define a GLOBAL variable, and a line that then gives it the name by which other
+    /// modules use it.
+    pub(super) fn variable_export(&mut self, id: SymbolId) -> Option<(String, String)> {
+        let (symbol, label) = (self.variable_symbol(id)?, self.link_label_of(id)?);
+        let declarator = self.exported_declarator(id, &format!("{}_export_", self.cx.symbols[id].name));
+        Some((
+            format!(" asm(\"{symbol}\")"),
+            format!("extern {declarator}{label} __attribute__((alias(\"{symbol}\")));\n"),
+        ))
+    }
+
+    /// A weak definition of an imported variable, which the linker replaces by the real one. It leads gdb to the right
+    /// one of several variables of that name, and shows it even if its own module lacks `-g`.
+    pub(super) fn debug_import(&mut self, id: SymbolId) -> Option<String> {
+        let symbol = self.variable_symbol(id).filter(|_| self.options.debug && self.is_alone)?;
+        let name = format!("{}_shown_", self.cx.symbols[id].name);
+        let declarator = self.declarator(&self.cx.types.of_symbol(id).ty, &name);
+        Some(format!("{declarator} asm(\"{symbol}\") __attribute__((weak));\n"))
+    }
+
+    /// Lets `break` find a routine of this module that has a number in C++.
+    pub(super) fn numbered_routine_label(&self, id: SymbolId, namespace: &str) -> Option<String> {
+        let name = &self.cx.symbols[id].name;
+        (self.options.debug && self.name(id) != **name)
+            .then(|| format!(" asm(\"{}\")", routine_symbol(namespace, name)))
+    }
+
     /// gdb knows an exported procedure by its symbol, so that must read `module::name`.
     fn debug_symbol(&self, id: SymbolId) -> Option<String> {
         let symbol = &self.cx.symbols[id];
@@ -50,7 +91,7 @@ impl Generator<'_> {
             .global_in
             .as_deref()
             .filter(|_| self.options.debug && symbol.kind == SymbolKind::Procedure)?;
-        Some(format!("_ZN{}m_{module}{}{}Ez", module.len() + 2, symbol.name.len(), symbol.name))
+        Some(routine_symbol(&format!("m_{module}"), &symbol.name))
     }
 
     pub(super) fn debug_label(&self, id: SymbolId) -> Option<String> {
@@ -65,8 +106,16 @@ impl Generator<'_> {
         }
     }
 
+    /// Keeps the code that follows from counting as further lines of the source, where breakpoints would stop in it.
+    pub(super) fn leave_source(&mut self) {
+        if self.options.debug {
+            self.out.plain("#line 1 \"<tables>\"");
+            self.out.forget_position();
+        }
+    }
+
     /// The scripts for gdb, and what keeps the list of tasks in the program.
-    pub(super) fn debug_scripts(&mut self) {
+    pub(super) fn debug_scripts(&mut self, namespace: &str) {
         if !self.options.debug {
             return;
         }
@@ -74,7 +123,7 @@ impl Generator<'_> {
             let components = structure.components.iter().map(|it| json!([it.name, self.described(&it.ty)]));
             (self.structure_key(id), Value::from_iter(components))
         });
-        let table = json!({ "aliases": self.types.aliases, "structures": Value::from_iter(structures) });
+        let table = json!({ "namespace": namespace, "aliases": self.types.aliases, "structures": Value::from_iter(structures) });
         let table = format!("pearl_describe({})", Value::from(table.to_string()));
         for script in [include_str!("pearl_gdb.py"), &table] {
             // The byte 4 announces Python text, whose first line is its name. gdb runs each name once.
@@ -88,6 +137,11 @@ impl Generator<'_> {
         }
         self.out.plain("static rt::Debuggable debuggable_;");
     }
+}
+
+/// `namespace::name(...)` as the Itanium C++ ABI spells it.
+fn routine_symbol(namespace: &str, name: &str) -> String {
+    format!("_ZN{}{namespace}{}{name}Ez", namespace.len(), name.len())
 }
 
 fn digest(text: &str) -> String {

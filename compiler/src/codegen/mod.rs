@@ -81,6 +81,7 @@ pub fn generate(units: &[Unit], sources: &SourceMap, options: Options) -> Part {
         let namespace = format!("m_{}{suffix}", unit.module.name_text());
         with_generator(unit, sources, options, |generator| {
             generator.types = std::mem::take(&mut types);
+            generator.is_alone = units.len() == 1;
             for part in generator.translation_units(&namespace, &generator.undivided()) {
                 whole.text += &part.text;
                 whole.has_insertions |= part.has_insertions;
@@ -126,6 +127,7 @@ fn with_generator<T>(
         cx: &cx,
         facts: &facts,
         options,
+        is_alone: true,
         out: writer::Writer::new(sources),
         types: cpp_types::Definitions::default(),
         inserted_names: inserted::mentioned_names(&cx),
@@ -140,6 +142,8 @@ struct Generator<'a> {
     cx: &'a Context<'a>,
     facts: &'a Facts,
     options: Options,
+    /// Whether no other module shares its translation unit.
+    is_alone: bool,
     out: writer::Writer<'a>,
     types: cpp_types::Definitions,
     /// The PEARL names that inserted C++ may use; `None` in a module without any.

@@ -7,7 +7,7 @@ use super::tables::Start;
 use super::{GENERATED_START, Generator, Part};
 use crate::symbols::{SymbolId, SymbolKind, SymbolTable};
 use crate::syntax::ast::{Declaration, Expr, Ident, Object};
-use crate::types::Type;
+use crate::types::{ArrayType, Type};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -48,13 +48,14 @@ impl Globals {
 impl Generator<'_> {
     pub(super) fn translation_units(&mut self, namespace: &str, shares: &[Share]) -> Vec<Part> {
         let mut globals = Globals { is_split: shares.len() > 1, ..Globals::default() };
-        self.globals(&mut globals);
+        self.globals(namespace, &mut globals);
         self.cx.module.prelude.iter().for_each(|cpp| self.insert(cpp));
         let prelude = self.out.take();
         let insertions = self.module_insertions(namespace);
         let bodies: FxHashMap<SymbolId, String> =
             self.cx.module.routines().map(|it| (self.symbol(&it.name), self.routine(it))).collect();
         self.registration(globals.start);
+        self.debug_scripts(namespace);
         let tables = self.out.take();
 
         let inserted_header =
@@ -86,7 +87,7 @@ impl Generator<'_> {
         units
     }
 
-    fn globals(&mut self, globals: &mut Globals) {
+    fn globals(&mut self, namespace: &str, globals: &mut Globals) {
         for (index, element) in self.cx.system.elements.iter().enumerate() {
             let label =
                 element.user_name.as_ref().map(|name| self.link_label(self.cx.module.name_text(), name));
@@ -97,14 +98,15 @@ impl Generator<'_> {
         for &id in &self.cx.symbols[SymbolTable::MODULE_SCOPE].symbols {
             match self.cx.symbols[id].kind {
                 SymbolKind::Import if self.own_element(id).is_none() => {
-                    globals.declarations += &self.import(id)
+                    globals.declarations += &self.import(id);
+                    globals.definitions.extend(self.debug_import(id));
                 }
                 SymbolKind::Procedure => {
-                    globals.declarations +=
-                        &self.prototype(id, self.debug_label(id).or(self.link_label_of(id)), globals.is_split)
+                    let label = self.debug_label(id).or(self.link_label_of(id));
+                    globals.declarations += &self.prototype(id, label, namespace, globals.is_split)
                 }
                 SymbolKind::Task => {
-                    globals.declarations += &self.prototype(id, None, globals.is_split);
+                    globals.declarations += &self.prototype(id, None, namespace, globals.is_split);
                     globals.define(
                         &format!("rt::Task {}", self.object_name(id)),
                         self.link_label_of(id),
@@ -129,12 +131,26 @@ impl Generator<'_> {
         let (name, label) = (self.object_name(id), self.link_label_of(id).unwrap_or_default());
         match &self.cx.types.of_symbol(id).ty {
             Type::Proc(_) => format!("{}{label};\n", self.signature(id, &name, &[])),
-            ty @ Type::Array(_) => format!("extern const {}{label};\n", self.declarator(ty, &name)),
-            ty => format!("extern {}{label};\n", self.declarator(ty, &name)),
+            _ => format!("extern {}{label};\n", self.exported_declarator(id, &name)),
         }
     }
 
-    fn prototype(&mut self, id: SymbolId, label: Option<String>, is_split: bool) -> String {
+    /// Declares `name` as other modules see the object `id`.
+    ///
+    /// A module's C++ depends on that module alone, so an array is exported together with its bounds.
+    pub(super) fn exported_declarator(&mut self, id: SymbolId, name: &str) -> String {
+        match &self.cx.types.of_symbol(id).ty {
+            Type::Array(array) => {
+                let view = Type::Array(
+                    ArrayType { element: array.element.clone(), rank: array.rank, bounds: None }.into(),
+                );
+                format!("const {}", self.declarator(&view, name))
+            }
+            ty => self.declarator(ty, name),
+        }
+    }
+
+    fn prototype(&mut self, id: SymbolId, label: Option<String>, namespace: &str, is_split: bool) -> String {
         // Checks make a procedure look too large to g++, unless it is `inline`. That also unfolds a recursion.
         let storage = match label {
             Some(_) => "",
@@ -143,6 +159,7 @@ impl Generator<'_> {
             None if self.facts.effort.is_recursive(id) => "static inline ",
             None => "static ",
         };
+        let label = label.or_else(|| self.numbered_routine_label(id, namespace));
         format!("{storage}{}{};\n", self.signature(id, &self.name(id), &[]), label.unwrap_or_default())
     }
 
@@ -170,18 +187,20 @@ impl Generator<'_> {
     fn define_object(&mut self, object: &Object, globals: &mut Globals) {
         globals.start.borrowed += self.count_borrowed(object.init.iter().flatten());
         for Variable { id, declarator, initializer, steps } in self.variables(object, true) {
-            let (ty, mut label) = (&self.cx.types.of_symbol(id).ty, self.link_label_of(id));
-            // A module's C++ depends on that module alone, so an array is exported together with its bounds.
+            let ty = &self.cx.types.of_symbol(id).ty;
+            let (label, export) = self.variable_export(id).unzip();
+            let mut label = label.or(self.link_label_of(id));
             let view = ty.bounds().and_then(|bounds| Some((bounds, label.take()?)));
             globals.define(&declarator, label, initializer.as_deref());
             if let Some((bounds, label)) = view {
-                let declarator = format!("const {} {}_view_", self.cpp_type(ty), self.cx.symbols[id].name);
+                let declarator = self.exported_declarator(id, &format!("{}_view_", self.cx.symbols[id].name));
                 globals.define(
                     &declarator,
                     Some(label),
                     Some(&format!("{{{}, {}}}", self.name(id), bounds_initializer(bounds))),
                 );
             }
+            globals.definitions.extend(export);
             let binds = object.init.is_some() && self.cx.types.contains_reference(ty);
             let list = if binds { &mut globals.start.bindings } else { &mut globals.start.steps };
             list.extend(steps.into_iter().map(|step| (object.typed.span, step)));

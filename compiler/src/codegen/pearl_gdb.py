@@ -1,5 +1,7 @@
 """Teaches gdb the values and tasks of PEARL. `smallpearl build -g` puts this script into the program."""
 
+from __future__ import annotations
+
 import json
 import math
 import re
@@ -21,6 +23,8 @@ def pearl_describe(text: str) -> None:
     table = json.loads(text)
     PEARL_ALIASES.update(table["aliases"])
     PEARL_STRUCTURES.update(table["structures"])
+    # gdb finds a GLOBAL variable by its bare name only once it has read that module's symbols, which this makes it do.
+    gdb.lookup_static_symbols(f"{table['namespace']}::debuggable_")
 
 
 def describe(value: gdb.Value) -> tuple[gdb.Value, Description | None]:
@@ -39,7 +43,7 @@ def seconds(microseconds: int) -> str:
 
 def show_duration(microseconds: int) -> str:
     minutes, rest = divmod(abs(microseconds), 60 * 10**6)
-    parts = [f"{count} {unit}" for count, unit in zip(divmod(minutes, 60), ("HRS", "MIN"), strict=True) if count]
+    parts = [f"{count} {unit}" for count, unit in zip(divmod(minutes, 60), ("HRS", "MIN")) if count]
     if rest or not parts:
         parts.append(f"{seconds(rest)} SEC")
     return "-" * (microseconds < 0) + " ".join(parts)
@@ -102,38 +106,38 @@ def follow(value: gdb.Value, target: Description) -> gdb.Value | None:
 
 
 def show(value: gdb.Value, description: Description) -> str:
-    match description["kind"]:
-        case "FIXED":
-            return str(int(value))
-        case "FLOAT":
-            return "(no value)" if math.isnan(float(value)) else value.format_string(raw=True)
-        case "BIT":
-            return f"'{int(value):0{8 * value.type.sizeof}b}"[: 1 + description["length"]] + "'B"
-        case "CHAR":
-            return show_text(value["data"], value.type.sizeof)
-        case "TEXT":
-            return show_text(value["data"], int(value["length"]))
-        case "CLOCK":
-            return show_clock(int(value))
-        case "DURATION":
-            return show_duration(int(value))
-        case "SEMA":
-            return f"SEMA({int(value['count'])})"
-        case "BOLT":
-            entries = int(value["entries"])
-            return f"BOLT({'reserved' if entries < 0 else f'entered {entries} times' if entries else 'free'})"
-        case "ARRAY":
-            return show_array(value, description)
-        case "STRUCT":
-            components = enumerate(PEARL_STRUCTURES[description["key"]], 1)
-            return "[" + ", ".join(f"{name} = {show(value[f'c{n}'], of)}" for n, (name, of) in components) + "]"
-        case "REF" if description["of"]["kind"] != "PROC":
-            target = follow(value, description["of"])
-            if target is None:
-                return "NIL"
-            # A chain of structures may be endless.
-            is_shown = description["of"]["kind"] != "STRUCT"
-            return f"REF {show(target, description['of']) if is_shown else hex(int(value))}"
+    kind = description["kind"]
+    if kind == "FIXED":
+        return str(int(value))
+    if kind == "FLOAT":
+        return "(no value)" if math.isnan(float(value)) else value.format_string(raw=True)
+    if kind == "BIT":
+        return f"'{int(value):0{8 * value.type.sizeof}b}"[: 1 + description["length"]] + "'B"
+    if kind == "CHAR":
+        return show_text(value["data"], value.type.sizeof)
+    if kind == "TEXT":
+        return show_text(value["data"], int(value["length"]))
+    if kind == "CLOCK":
+        return show_clock(int(value))
+    if kind == "DURATION":
+        return show_duration(int(value))
+    if kind == "SEMA":
+        return f"SEMA({int(value['count'])})"
+    if kind == "BOLT":
+        entries = int(value["entries"])
+        return f"BOLT({'reserved' if entries < 0 else f'entered {entries} times' if entries else 'free'})"
+    if kind == "ARRAY":
+        return show_array(value, description)
+    if kind == "STRUCT":
+        components = enumerate(PEARL_STRUCTURES[description["key"]], 1)
+        return "[" + ", ".join(f"{name} = {show(value[f'c{n}'], of)}" for n, (name, of) in components) + "]"
+    if kind == "REF" and description["of"]["kind"] != "PROC":
+        target = follow(value, description["of"])
+        if target is None:
+            return "NIL"
+        # A chain of structures may be endless.
+        is_shown = description["of"]["kind"] != "STRUCT"
+        return f"REF {show(target, description['of']) if is_shown else hex(int(value))}"
     return str(value.format_string(raw=True))
 
 
@@ -154,7 +158,7 @@ def find_printer(value: gdb.Value) -> Printer | None:
 
 def variable(name: str) -> gdb.Value:
     """The innermost variable with this PEARL name. C++ may know it as `name_7_`."""
-    spellings = re.compile(rf"(.*[:.])?{name}(_\d+_)?")
+    spellings = re.compile(rf"(.*[:.])?{name}(_\d+_|\[abi:\w+\])?")
     frame = gdb.selected_frame()
     block = frame.block()
     while block:
@@ -188,10 +192,10 @@ def select(text: str) -> tuple[gdb.Value, Description]:
         elif indices:
             numbers = [int(variable(it) if it.isidentifier() else gdb.parse_and_eval(it)) for it in indices.split(",")]
             elements, dimensions = storage(value, description) if description["kind"] == "ARRAY" else (value, [])
-            if len(numbers) != len(dimensions) or any(n not in it for n, it in zip(numbers, dimensions, strict=True)):
+            if len(numbers) != len(dimensions) or any(n not in it for n, it in zip(numbers, dimensions)):
                 raise gdb.GdbError(f"there is no element ({indices})")
             place = 0
-            for number, dimension in zip(numbers, dimensions, strict=True):
+            for number, dimension in zip(numbers, dimensions):
                 place = place * len(dimension) + number - dimension.start
             value, description = elements[place], description["of"]
     return value, description
@@ -217,6 +221,18 @@ class BreakCommand(gdb.Command):
             gdb.execute(f"break {name}")
 
 
+def keep_to_pearl(point: gdb.Breakpoint) -> None:
+    """Switches off the runtime's and the libraries' functions in a breakpoint on a name that PEARL has too."""
+    if point.type != gdb.BP_BREAKPOINT or not point.visible or not (point.location or "").isidentifier():
+        return
+    listing = gdb.execute(f"info breakpoints {point.number}", to_string=True)
+    places = re.findall(r"(?m)^(\d+\.\d+) +([yn])\S* +0x\w+ +(?:in |<)(m_\w+::)?", listing)
+    if any(module for _, _, module in places):
+        for number, is_on, module in places:
+            if is_on == "y" and not module:
+                gdb.execute(f"disable {number}")
+
+
 class TasksCommand(gdb.Command):
     """List all tasks, with their lines, states and schedules."""
 
@@ -237,6 +253,9 @@ class PearlCommand(gdb.Command):
 
 
 gdb.current_objfile().pretty_printers.append(find_printer)
+gdb.events.breakpoint_created.connect(keep_to_pearl)
+# A library that is loaded later adds its functions.
+gdb.events.breakpoint_modified.connect(keep_to_pearl)
 PearlCommand("pearl", gdb.COMMAND_USER, gdb.COMPLETE_NONE, True)
 PrintCommand("pearl print", gdb.COMMAND_DATA, gdb.COMPLETE_SYMBOL)
 BreakCommand("pearl break", gdb.COMMAND_BREAKPOINTS)

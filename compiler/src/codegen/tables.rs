@@ -45,6 +45,7 @@ impl Generator<'_> {
         }
         let (initialise, bind) =
             (self.initialisation("initialise_", steps), self.initialisation("bind_", bindings));
+        self.leave_source();
         let tables = [
             ("ElementInfo", "elements_", elements),
             ("DationInfo", "dations_", dations),
@@ -60,7 +61,6 @@ impl Generator<'_> {
             tables.join(", ")
         ));
         self.out.plain("static rt::Registration registration_{module_};");
-        self.debug_scripts();
         if self.options.explore {
             self.out.plain("static rt::Explorable explorable_;");
         }

@@ -1,12 +1,13 @@
 //! Runs `smallpearl` and `prl` as a user would.
 //!
-//! The tests in `tools`, and some in `timing`, need programs beyond Rust and g++, and run with `--ignored`.
+//! The tests in `tools`, and some in `timing` and `debugging`, need programs beyond Rust and g++, and run with `--ignored`.
 
 mod bless;
 mod build;
 mod cache;
 mod clock;
 mod commands;
+mod debugging;
 mod every_order;
 mod files;
 mod fmt;
