@@ -20,4 +20,5 @@ extern "C" const char* pearl_list_tasks() {
     return list;
 }
 
-pearlrt::Debuggable::Debuggable() : listTasks(pearl_list_tasks) {}
+pearlrt::Debuggable::Debuggable(const void* const* exports)
+    : listTasks(pearl_list_tasks), variables(exports) {}

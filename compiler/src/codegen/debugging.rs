@@ -6,7 +6,7 @@
 use super::Generator;
 use super::writer::string_literal;
 use crate::options::Standard;
-use crate::symbols::{SymbolId, SymbolKind};
+use crate::symbols::{SymbolId, SymbolKind, SymbolTable};
 use crate::types::Type;
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -57,11 +57,15 @@ impl Generator<'_> {
         is_variable.then(|| format!("_Z{}{name}B{}{tag}", name.len(), tag.len()))
     }
 
+    fn export_name(&self, id: SymbolId) -> String {
+        format!("{}_export_", self.cx.symbols[id].name)
+    }
+
     /// The label with which to define a GLOBAL variable, and a line that then gives it the name by which other
     /// modules use it.
     pub(super) fn variable_export(&mut self, id: SymbolId) -> Option<(String, String)> {
         let (symbol, label) = (self.variable_symbol(id)?, self.link_label_of(id)?);
-        let declarator = self.exported_declarator(id, &format!("{}_export_", self.cx.symbols[id].name));
+        let declarator = self.exported_declarator(id, &self.export_name(id));
         Some((
             format!(" asm(\"{symbol}\")"),
             format!("extern {declarator}{label} __attribute__((alias(\"{symbol}\")));\n"),
@@ -101,7 +105,7 @@ impl Generator<'_> {
     /// Gives a procedure with a [`Self::debug_label`] the name by which other modules call it.
     pub(super) fn export_under_link_label(&mut self, id: SymbolId) {
         if let (Some(symbol), Some(label)) = (self.debug_symbol(id), self.link_label_of(id)) {
-            let head = self.signature(id, &format!("{}_export_", self.cx.symbols[id].name), &[]);
+            let head = self.signature(id, &self.export_name(id), &[]);
             self.out.plain(&format!("{head}{label} __attribute__((alias(\"{symbol}\")));"));
         }
     }
@@ -114,7 +118,7 @@ impl Generator<'_> {
         }
     }
 
-    /// The scripts for gdb, and what keeps the list of tasks in the program.
+    /// The scripts for gdb, and what keeps the list of tasks and the GLOBAL variables in the program.
     pub(super) fn debug_scripts(&mut self, namespace: &str) {
         if !self.options.debug {
             return;
@@ -135,7 +139,13 @@ impl Generator<'_> {
             );
             self.out.plain(&format!("asm({});", string_literal(section.as_bytes())));
         }
-        self.out.plain("static rt::Debuggable debuggable_;");
+        let symbols = &self.cx.symbols;
+        let exports = symbols[SymbolTable::MODULE_SCOPE].symbols.iter().copied();
+        let exports = exports
+            .filter(|&id| symbols[id].kind == SymbolKind::Object && self.variable_symbol(id).is_some());
+        let addresses: String = exports.map(|id| format!("&{}, ", self.export_name(id))).collect();
+        self.out.plain(&format!("static const void* const exports_[] = {{{addresses}nullptr}};"));
+        self.out.plain("static rt::Debuggable debuggable_{exports_};");
     }
 }
 

@@ -53,6 +53,9 @@ fn global_variables_are_found_from_everywhere() {
     }
     debug(&folder, "break start; run; pearl print row(2); pearl print level; pearl print timezone")
         .shows("row(2) = 6\nlevel = 2\ntimezone = 7 SEC\n");
+    // No code uses this one.
+    folder.smallpearl("build -g main.prl tank.prl twin.prl").is(0);
+    debug(&folder, "print 'state[abi:m_twin]'").shows("$1 = 99\n");
 }
 
 #[test]

@@ -122,8 +122,10 @@ struct Registration {
 
 /// Keeps what gdb calls in the program.
 struct Debuggable {
-    Debuggable();
+    explicit Debuggable(const void* const* exports);
     const char* (*listTasks)();
+    /// The module's GLOBAL variables, which the linker would drop if no code used them.
+    const void* const* variables;
 };
 
 } // namespace pearlrt
