@@ -25,7 +25,8 @@ pub mod types;
 pub mod codegen;
 pub mod facts;
 
-// Support for editors.
+// Support for editing.
+pub mod fix;
 pub mod formatter;
 pub mod lsp;
 

@@ -27,6 +27,9 @@ pub const MACRO_TOKENS: usize = 2_000_000;
 /// The syntax errors after which the rest of a file is left unread.
 pub const SYNTAX_ERRORS: usize = 200;
 
+/// The same for `check --fix`, which must read a file to its end to judge an edit.
+pub const SYNTAX_ERRORS_TO_FIX: usize = 20_000;
+
 /// The messages that one run shows.
 pub const MESSAGES: usize = 1_000;
 

@@ -2,77 +2,23 @@
 //! next, and the mutant should get exactly one error, on the changed line or with a note there.
 
 mod in_memory;
+mod samples;
 
 use fastrand::Rng;
-use smallpearl::diagnostics::{Diagnostic, Severity};
-use smallpearl::driver::with_large_stack;
-use smallpearl::link::Extent;
-use smallpearl::options::Options;
-use smallpearl::source::{FileId, SourceMap, Span};
-use smallpearl::syntax;
-use std::path::{Path, PathBuf};
+use samples::errors_of;
+use smallpearl::source::Span;
 
 const MUTANTS: usize = 1500;
 const GOAL_PERCENT: usize = 90;
 
-/// A program without errors.
-struct Program {
-    path: PathBuf,
-    bytes: Vec<u8>,
-    tokens: Vec<Span>,
-}
-
-fn errors_of(path: &Path, bytes: Vec<u8>) -> (SourceMap, FileId, Vec<Diagnostic>) {
-    let (sources, mut messages) = with_large_stack(|| {
-        let (program, messages) = in_memory::load(path, &bytes, Options::default(), Extent::Partial);
-        (program.sources, messages)
-    });
-    let (file, _) = sources.files().next().unwrap();
-    messages.retain(|message| message.severity == Severity::Error);
-    (sources, file, messages)
-}
-
-fn valid_programs() -> Vec<Program> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let folders = ["testsuite", "examples"].map(|folder| root.join(folder));
-    let entries =
-        folders.iter().filter(|it| it.exists()).flat_map(|it| walkdir::WalkDir::new(it).sort_by_file_name());
-    let paths = entries.map(|entry| entry.unwrap().into_path());
-    let program = |path: PathBuf| {
-        let (sources, file, errors) = errors_of(&path, std::fs::read(&path).unwrap());
-        let tokens = syntax::scan(&sources, file).into_iter().filter(|it| !it.is_comment()).map(|it| it.span);
-        let bytes = sources.file(file).bytes().to_vec();
-        errors.is_empty().then(|| Program { path, bytes, tokens: tokens.collect() })
-    };
-    paths.filter(|path| path.extension().is_some_and(|it| it == "prl")).filter_map(program).collect()
-}
-
-/// The changed text, and the offsets in it at which it has changed.
-fn mutate(program: &Program, random: &mut Rng) -> (Vec<u8>, Vec<usize>) {
-    let at = random.usize(..program.tokens.len() - 1);
-    let (this, next, bytes) = (program.tokens[at].range(), program.tokens[at + 1].range(), &program.bytes);
-    let (before, word, blank) = (&bytes[..this.start], &bytes[this.clone()], &b" "[..]);
-    match random.usize(..3) {
-        0 if before.last().is_none_or(u8::is_ascii_whitespace) => {
-            ([before, &bytes[this.end..]].concat(), vec![this.start])
-        }
-        0 => ([before, blank, &bytes[this.end..]].concat(), vec![this.start]),
-        1 => ([before, word, blank, &bytes[this.start..]].concat(), vec![this.start]),
-        _ => {
-            let front = [before, blank, &bytes[next.clone()], blank, &bytes[this.end..next.start]].concat();
-            ([&front, word, blank, &bytes[next.end..]].concat(), vec![this.start, front.len()])
-        }
-    }
-}
-
 #[test]
 fn most_mutants_get_one_error_at_the_change() {
-    let programs = valid_programs();
+    let programs = samples::all();
     let mut random = Rng::with_seed(1);
     let (mut rejected, mut good) = (0, 0);
     for _ in 0..MUTANTS {
         let program = &programs[random.usize(..programs.len())];
-        let (mutant, changes) = mutate(program, &mut random);
+        let (mutant, changes) = program.with_slip(&mut random);
         let (sources, id, errors) = errors_of(&program.path, mutant);
         let file = sources.file(id);
         let lines: Vec<_> = changes.iter().map(|&offset| file.line(offset as u32)).collect();
@@ -96,7 +42,7 @@ fn most_mutants_get_one_error_at_the_change() {
 /// The recovery must hand the parser valid tokens, whatever it is given.
 #[test]
 fn heavily_damaged_programs_are_mended() {
-    let programs = valid_programs();
+    let programs = samples::all();
     let mut random = Rng::with_seed(2);
     let junk = [
         "{", "}", "'", "\"", "!=", "//", "(*", "ä", "‘", "end", "[", "/*", "\n#IF ", "MODULE", "MODEND", "\n",
@@ -110,7 +56,8 @@ fn heavily_damaged_programs_are_mended() {
             end = token.end as usize;
             match random.usize(..4 + round % 100) {
                 0 => {
-                    text.extend(&program.bytes[program.tokens[random.usize(..program.tokens.len())].range()])
+                    let other = random.usize(..program.tokens.len());
+                    text.extend(program.text(other..other + 1))
                 }
                 1 if round % 3 == 0 => text.extend(junk[random.usize(..junk.len())].bytes()),
                 2 => {}

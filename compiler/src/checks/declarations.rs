@@ -23,7 +23,7 @@ pub fn check(cx: &Context, errors: &mut ErrorStack) {
                     .error(Code::MisplacedDeclaration, inner.name.span, text)
                     .help("declare it at module level");
             }
-            Declaration::Routine(routine) => check_export(errors, &routine.name, routine.global.as_ref()),
+            Declaration::Routine(routine) => check_export(cx, errors, &routine.name, routine.global.as_ref()),
             _ => {}
         }
     }
@@ -49,15 +49,16 @@ fn check_total_size(cx: &Context, errors: &mut ErrorStack) {
     }
 }
 
-fn check_export(errors: &mut ErrorStack, name: &Ident, global: Option<&Global>) {
-    if let Some(Global { span, module: Some(_) }) = global {
+fn check_export(cx: &Context, errors: &mut ErrorStack, name: &Ident, global: Option<&Global>) {
+    if let Some(Global { span, module: Some(module) }) = global {
         errors
             .error(
                 Code::InvalidGlobal,
                 name.span,
                 format!("the declaration of `{}` cannot name a module after `GLOBAL`", name.text),
             )
-            .fix("a declaration is exported by its own module", *span, "GLOBAL");
+            .fix("a declaration is exported by its own module", *span, "GLOBAL")
+            .or_else(*module.text != *cx.module.name_text(), "it is meant as an `SPC`");
     }
 }
 
@@ -79,7 +80,7 @@ fn check_object(cx: &Context, errors: &mut ErrorStack, object: &Object, is_local
                 format!("`{}` is declared inside a task or procedure, so it cannot be `GLOBAL`", name.text);
             errors.error(Code::InvalidGlobal, name.span, text);
         } else {
-            check_export(errors, name, object.global.as_ref());
+            check_export(cx, errors, name, object.global.as_ref());
         }
     }
 }

@@ -2,7 +2,6 @@
 
 mod code;
 pub mod explanations;
-pub mod fix;
 mod policy;
 pub mod render;
 mod suggest;
@@ -53,11 +52,19 @@ pub struct Edit {
     pub replacement: String,
 }
 
-/// A remedy. One that is certain carries the edits that apply it.
+/// A remedy, with the edits that apply it if they are known. They are an offer; [`crate::fix`] decides on them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Help {
     pub text: String,
     pub edits: Vec<Edit>,
+    /// The other readings of the mistake. One without edits cannot be ruled out.
+    pub rivals: Vec<Help>,
+}
+
+impl Help {
+    pub fn new(text: impl Into<String>, edits: Vec<Edit>) -> Self {
+        Help { text: text.into(), edits, rivals: Vec::new() }
+    }
 }
 
 /// One message with all that belongs to it.
@@ -94,14 +101,33 @@ impl Diagnostic {
         self.fix_all(text, Vec::new())
     }
 
-    /// Adds a remedy that is certain, with its one edit.
+    /// Adds a remedy with its one edit.
     pub fn fix(&mut self, text: impl Into<String>, span: Span, replacement: impl Into<String>) -> &mut Self {
         self.fix_all(text, vec![Edit { span, replacement: replacement.into() }])
     }
 
-    /// Adds a remedy that is certain, with edits that belong together.
+    /// Adds a remedy with edits that belong together.
     pub fn fix_all(&mut self, text: impl Into<String>, edits: Vec<Edit>) -> &mut Self {
-        self.helps.push(Help { text: text.into(), edits });
+        self.add(Help::new(text, edits))
+    }
+
+    /// Adds a remedy. One with the words of an earlier one joins that, so that no line stands twice.
+    pub fn add(&mut self, help: Help) -> &mut Self {
+        match self.helps.iter_mut().find(|it| it.text == help.text) {
+            Some(earlier) => {
+                earlier.edits.extend(help.edits);
+                earlier.rivals.extend(help.rivals);
+            }
+            None => self.helps.push(help),
+        }
+        self
+    }
+
+    /// Gives the last remedy another reading that no edit expresses, if it `is_plausible`.
+    pub fn or_else(&mut self, is_plausible: bool, reading: &str) -> &mut Self {
+        if let Some(help) = self.helps.last_mut().filter(|_| is_plausible) {
+            help.rivals.push(Help::new(reading, Vec::new()));
+        }
         self
     }
 }

@@ -32,10 +32,15 @@ impl WarningFlag {
 }
 
 impl WarningPolicy {
+    /// Whether `message` is an allowed warning.
+    pub fn drops(&self, message: &Diagnostic) -> bool {
+        message.severity != Severity::Error
+            && (self.allow.contains(&message.code) || self.flags.contains(&WarningFlag::Allow(message.code)))
+    }
+
     /// Drops the allowed warnings and, under `-Werror`, turns the others into errors. No error is dropped.
     pub fn apply(&self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        let allowed = |code| self.allow.contains(&code) || self.flags.contains(&WarningFlag::Allow(code));
-        diagnostics.retain(|it| it.severity == Severity::Error || !allowed(it.code));
+        diagnostics.retain(|it| !self.drops(it));
         if self.flags.contains(&WarningFlag::Error) {
             for warning in diagnostics.iter_mut().filter(|it| it.severity == Severity::Warning) {
                 warning.severity = Severity::Error;

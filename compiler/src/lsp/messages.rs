@@ -14,18 +14,20 @@ pub fn diagnostics(snapshot: &Snapshot) -> Vec<lsp_types::Diagnostic> {
     shown(snapshot).map(|(_, shown)| shown).collect()
 }
 
-/// The remedies that are certain, of the messages on the lines of `range`.
+/// Every reading with edits, of the messages on the lines of `range`. One without a rival is preferred.
 pub fn quick_fixes(snapshot: &Snapshot, range: Range) -> Vec<Value> {
     let mut actions = Vec::new();
     for (message, shown) in shown(snapshot) {
         if shown.range.start.line > range.end.line || shown.range.end.line < range.start.line {
             continue;
         }
-        for help in message.helps.iter().filter(|help| !help.edits.is_empty()) {
+        let first = message.helps.iter().map(|help| (help, help.rivals.is_empty()));
+        let rivals = message.helps.iter().flat_map(|help| &help.rivals).map(|rival| (rival, false));
+        for (help, is_preferred) in first.chain(rivals).filter(|(help, _)| !help.edits.is_empty()) {
             let edit =
                 workspace_edit(help.edits.iter().map(|it| (snapshot.location(it.span), &*it.replacement)));
             actions.push(json!({
-                "title": help.text, "kind": "quickfix", "isPreferred": true, "diagnostics": [shown], "edit": edit,
+                "title": help.text, "kind": "quickfix", "isPreferred": is_preferred, "diagnostics": [shown], "edit": edit,
             }));
         }
     }

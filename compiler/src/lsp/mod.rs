@@ -15,6 +15,7 @@ mod server;
 mod signature;
 mod snapshot;
 mod summary;
+mod unfollowed;
 mod workspace;
 
 use crate::options::Options;

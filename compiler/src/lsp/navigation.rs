@@ -1,10 +1,9 @@
 //! From a name to its definition, and to its uses in all modules.
 
 use super::occurrences::{self, Occurrence};
-use super::places::identity;
 use super::snapshot::{Snapshot, touches};
 use super::workspace::Workspace;
-use crate::source::{Origin, Span};
+use crate::source::{Origin, Span, identity};
 use crate::syntax;
 use itertools::Itertools;
 use lsp_types::Location;

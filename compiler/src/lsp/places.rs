@@ -1,24 +1,23 @@
 //! Between the compiler's paths and byte offsets and the protocol's URIs and positions, which count UTF-16 units.
 
 use crate::diagnostics::render::uri_of;
-use crate::source::{SourceFile, characters, sized_characters};
+use crate::source::{SourceFile, characters, identity, sized_characters};
 use lsp_types::{Position, Range, TextEdit, Uri};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
-/// The one name of a file, however it was reached.
-pub fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.components().collect())
-}
-
 /// A document that is no file, such as one that has never been saved, has its URI as its path.
 pub fn path_of(uri: &Uri) -> PathBuf {
-    if !uri.scheme().is_some_and(|scheme| scheme.as_str().eq_ignore_ascii_case("file")) {
-        return uri.as_str().into();
-    }
-    let bytes = percent_encoding::percent_decode_str(uri.path().as_str()).collect();
-    identity(Path::new(&OsString::from_vec(bytes)))
+    spelt_path(uri).map_or_else(|| uri.as_str().into(), |path| identity(&path))
+}
+
+/// The path of a file as the editor spells it.
+pub fn spelt_path(uri: &Uri) -> Option<PathBuf> {
+    let is_file = uri.scheme().is_some_and(|scheme| scheme.as_str().eq_ignore_ascii_case("file"));
+    is_file.then(|| {
+        OsString::from_vec(percent_encoding::percent_decode_str(uri.path().as_str()).collect()).into()
+    })
 }
 
 pub fn uri(path: &Path) -> Uri {

@@ -3,14 +3,13 @@
 use super::Answer;
 use super::messages::workspace_edit;
 use super::navigation::{Target, in_order};
-use super::occurrences;
-use super::places::identity;
-use super::snapshot::Snapshot;
-use super::workspace::{Texts, Workspace};
+use super::snapshot::{Snapshot, exports};
+use super::workspace::Workspace;
+use super::{occurrences, unfollowed};
 use crate::diagnostics::Severity;
 use crate::source::rewrite::{Replacement, replaced};
-use crate::source::{SourceMap, Span};
-use crate::syntax;
+use crate::source::{SourceMap, Span, identity};
+use crate::syntax::{self, ParseOptions, Texts};
 use itertools::Itertools;
 use lsp_types::Range;
 use serde_json::Value;
@@ -27,9 +26,17 @@ pub fn rename(workspace: &mut Workspace, origin: &Snapshot, cursor: Span, new_na
     let target = Target::at(origin, cursor).ok_or("there is no name here that the program defines")?;
     check_name(new_name)?;
     let users = target.users(workspace, origin);
+    let (options, names) = (workspace.options().parse, [&target.name, new_name]);
+    let mut others =
+        if is_shared(origin, &target) { workspace.files_but(origin.root_path()) } else { Vec::new() };
+    others.retain(|path| {
+        !users.iter().any(|it| it.root_path() == path) && unfollowed::may_hold(path, &names, &options)
+    });
+    for snapshot in users.iter().cloned().chain(others.iter().filter_map(|path| workspace.snapshot(path))) {
+        check_all_uses_are_seen(&snapshot, &target, new_name, &options)?;
+    }
     let (mut locations, mut files) = (Vec::new(), BTreeMap::new());
     for snapshot in &users {
-        check_all_uses_are_seen(snapshot, &target)?;
         for span in target.occurrences(snapshot).map(|it| it.name.span) {
             let file = snapshot.sources.file(span.file);
             files
@@ -72,36 +79,36 @@ fn check_name(name: &str) -> Answer<()> {
     }
 }
 
-/// Refuses if a use may hide where the analysis does not look, and so would keep the old name.
-fn check_all_uses_are_seen(snapshot: &Snapshot, target: &Target) -> Answer<()> {
-    let alias = format!("_{}", target.name);
-    let mentions = |line: &[u8]| {
-        line.split(|it| !it.is_ascii_alphanumeric() && *it != b'_').any(|word| word == alias.as_bytes())
-    };
-    let obstacle = if snapshot.units.iter().any(|it| it.module.has_holes) {
-        "has a syntax error; mend that first"
-    } else if is_spelt_outside_the_tree(snapshot, &target.name)
-        || target.occurrences(snapshot).any(|it| it.name.is_from_macro)
-    {
-        "has the name in a macro or in a dropped branch of `#IF`; rename it by hand"
-    } else if snapshot
-        .units
-        .iter()
-        .any(|it| it.context().insertions().flat_map(|it| &it.lines).any(|it| mentions(&it.1)))
-    {
-        "uses the name in inserted C++; rename it by hand"
-    } else {
-        return Ok(());
+/// Refuses if the old or the new name may hide where the analysis does not look.
+fn check_all_uses_are_seen(
+    snapshot: &Snapshot,
+    target: &Target,
+    new_name: &str,
+    options: &ParseOptions,
+) -> Answer<()> {
+    let from_macro = target.occurrences(snapshot).any(|it| it.name.is_from_macro);
+    let hidden = unfollowed::find(snapshot, &[&target.name, new_name], options)
+        .or(from_macro.then_some((&target.name, unfollowed::IN_PREPROCESSOR)));
+    let is_concerned = || hidden.is_some() || target.occurrences(snapshot).next().is_some();
+    let obstacle = match hidden {
+        _ if snapshot.units.iter().any(|it| it.module.has_holes) && is_concerned() => {
+            "has a syntax error; mend that first".to_owned()
+        }
+        Some((name, place)) => format!("has `{name}` in {place}; rename it by hand"),
+        None => return Ok(()),
     };
     Err(format!("`{}` {obstacle}", snapshot.root_path().display()))
 }
 
-fn is_spelt_outside_the_tree(snapshot: &Snapshot, name: &str) -> bool {
-    let seen: BTreeSet<Span> = occurrences::all(snapshot).map(|it| it.name.span).collect();
-    let mut tokens = snapshot.own_files().flat_map(|file| syntax::scan(&snapshot.sources, file));
-    tokens.any(|it| {
-        it.kind == g::ID && snapshot.sources.text(it.span) == name.as_bytes() && !seen.contains(&it.span)
-    })
+/// Whether modules of other files can reach the target: through `GLOBAL`, or by including its file.
+fn is_shared(origin: &Snapshot, target: &Target) -> bool {
+    let name = &target.name;
+    identity(origin.root_path()) != target.path
+        || origin.units.iter().map(|it| &it.interface).any(|it| {
+            it.module == *name
+                || exports(it, &it.module, name)
+                || it.imports.iter().any(|it| it.name == *name)
+        })
 }
 
 fn error_count(snapshot: &Snapshot) -> usize {

@@ -32,6 +32,10 @@ pub struct Server {
     workspace: Workspace,
     /// The documents whose messages are still to be taken back.
     closed: Vec<Uri>,
+    /// Whether the client watches files on request, and has not been asked yet.
+    can_watch: bool,
+    /// The requests that are still to be sent.
+    requests: Vec<Request>,
 }
 
 fn capabilities() -> Value {
@@ -49,6 +53,20 @@ fn capabilities() -> Value {
     })
 }
 
+/// Asks the client to tell of changes to sources on disk.
+fn watch_request() -> Request {
+    let registration = json!({
+        "id": "sources",
+        "method": notice::DidChangeWatchedFiles::METHOD,
+        "registerOptions": { "watchers": [{ "globPattern": "**/*.{prl,PRL,inc,INC}" }] },
+    });
+    Request::new(
+        0.into(),
+        request::RegisterCapability::METHOD.into(),
+        json!({ "registrations": [registration] }),
+    )
+}
+
 /// Calls `answer` with the parameters of a request, if they have its form.
 fn with<P: DeserializeOwned, R: Serialize>(params: Value, answer: impl FnOnce(P) -> Answer<R>) -> Outcome {
     let params =
@@ -63,7 +81,13 @@ fn surviving<T>(work: impl FnOnce() -> T) -> Option<T> {
 
 impl Server {
     pub fn new(options: Options) -> Self {
-        Server { phase: Phase::New, workspace: Workspace::new(options), closed: Vec::new() }
+        Server {
+            phase: Phase::New,
+            workspace: Workspace::new(options),
+            closed: Vec::new(),
+            can_watch: false,
+            requests: Vec::new(),
+        }
     }
 
     pub fn is_shut_down(&self) -> bool {
@@ -125,7 +149,9 @@ impl Server {
     fn initialize(&mut self, params: &Value) -> Value {
         let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|it| &it["uri"]);
         let uris = folders.chain([&params["rootUri"]]).filter_map(|uri| uri.as_str()?.parse().ok());
-        self.workspace.roots = uris.map(|uri| path_of(&uri)).collect();
+        uris.for_each(|uri| self.workspace.add_root(&uri));
+        self.can_watch =
+            params["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
         self.phase = Phase::Running;
         let info = json!({ "name": "smallpearl", "version": env!("CARGO_PKG_VERSION") });
         json!({ "capabilities": capabilities(), "serverInfo": info })
@@ -157,6 +183,9 @@ impl Server {
 
     fn take_note(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
         match method {
+            notice::Initialized::METHOD => {
+                self.requests.extend(std::mem::take(&mut self.can_watch).then(watch_request))
+            }
             notice::DidOpenTextDocument::METHOD => {
                 let DidOpenTextDocumentParams { text_document: it } = serde_json::from_value(params)?;
                 self.workspace.set_text(it.uri, it.version, &it.text);
@@ -181,7 +210,7 @@ impl Server {
         Ok(())
     }
 
-    /// The messages of each document that may have changed since the last call.
+    /// The server's requests, and the messages of each document that may have changed since the last call.
     pub fn news(&mut self) -> Vec<Message> {
         let mut lists: Vec<_> =
             self.closed.drain(..).map(|uri| PublishDiagnosticsParams::new(uri, Vec::new(), None)).collect();
@@ -190,9 +219,7 @@ impl Server {
                 surviving(|| self.workspace.snapshot(&path_of(&uri)).map(|it| messages::diagnostics(&it)));
             lists.push(PublishDiagnosticsParams::new(uri, list.flatten().unwrap_or_default(), Some(version)));
         }
-        lists
-            .into_iter()
-            .map(|it| Notification::new(notice::PublishDiagnostics::METHOD.into(), it).into())
-            .collect()
+        let publish = |it| Notification::new(notice::PublishDiagnostics::METHOD.into(), it).into();
+        self.requests.drain(..).map(Message::from).chain(lists.into_iter().map(publish)).collect()
     }
 }

@@ -1,11 +1,11 @@
 //! The analysis of one file at one moment.
 
-use super::places::{self, identity};
+use super::places;
 use crate::analysis::{Unit, analyze_file};
 use crate::diagnostics::{Code, Diagnostic, ErrorStack};
 use crate::link::{self, Extent, Interface};
 use crate::options::{Options, Standard};
-use crate::source::{FileId, SourceMap, Span};
+use crate::source::{FileId, SourceMap, Span, identity};
 use itertools::Itertools;
 use lsp_types::{Location, Range, Uri};
 use rustc_hash::FxHashMap;
@@ -65,7 +65,7 @@ impl Snapshot {
     /// The root and all that it includes.
     pub fn own_files(&self) -> impl Iterator<Item = FileId> {
         let files = self.sources.files().map(|(file, _)| file);
-        files.filter(|&file| self.sources.include_chain(file).last().map_or(file, |it| it.file) == self.root)
+        files.filter(|&file| self.sources.root(file) == self.root)
     }
 
     pub fn root_path(&self) -> &Path {

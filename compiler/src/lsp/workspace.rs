@@ -1,25 +1,21 @@
 //! The open documents and the files around them, and which of those belong together.
 
-use super::places::{self, identity, path_of};
+use super::places::{self, path_of};
 use super::snapshot::Snapshot;
 use super::summary::Summary;
 use crate::driver::has_pearl_extension;
 use crate::options::Options;
-use crate::source::SourceMap;
-use crate::syntax::FileReader;
+use crate::source::{SourceMap, identity};
+use crate::syntax::{FileReader, Texts};
 use itertools::Itertools;
 use lsp_types::{TextDocumentContentChangeEvent, Uri};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 use walkdir::WalkDir;
 
 /// The files and folders of one workspace folder that are searched for modules.
 const MOST_ENTRIES: usize = 100_000;
-
-/// Texts that count in place of what is on disk.
-pub type Texts = BTreeMap<PathBuf, Arc<[u8]>>;
 
 struct Document {
     uri: Uri,
@@ -32,7 +28,9 @@ struct Document {
 
 /// What the server knows of the files.
 pub struct Workspace {
-    pub roots: Vec<PathBuf>,
+    roots: Vec<PathBuf>,
+    /// The editor's path for each folder that it has named, by the folder's identity. They differ behind a link.
+    spellings: BTreeMap<PathBuf, PathBuf>,
     options: Options,
     documents: BTreeMap<PathBuf, Document>,
     texts: Texts,
@@ -43,8 +41,20 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new(options: Options) -> Self {
-        let (roots, documents, texts, summaries) = Default::default();
-        Workspace { roots, options, documents, texts, summaries, has_searched: false }
+        let (roots, spellings, documents, texts, summaries) = Default::default();
+        Workspace { roots, spellings, options, documents, texts, summaries, has_searched: false }
+    }
+
+    pub fn add_root(&mut self, uri: &Uri) {
+        self.roots.push(path_of(uri));
+        self.learn_spelling(uri);
+    }
+
+    /// The first spelling of a folder stays, so that of the workspace comes before that of a document.
+    fn learn_spelling(&mut self, uri: &Uri) {
+        for path in places::spelt_path(uri).iter().flat_map(|it| it.ancestors()) {
+            self.spellings.entry(identity(path)).or_insert_with(|| path.to_owned());
+        }
     }
 
     /// The options, with a reader that sees the editor's texts.
@@ -55,15 +65,15 @@ impl Workspace {
     fn options_with(&self, changed: Texts) -> Options {
         let texts: Texts = self.texts.clone().into_iter().chain(changed).collect();
         let mut options = self.options.clone();
-        options.parse.reader = FileReader::new(move |path| match texts.get(&identity(path)) {
-            Some(text) => Ok(text.to_vec()),
-            None => FileReader::default().read(path),
-        });
+        options.parse.reader = options.parse.reader.with_texts(texts);
         options
     }
 
     pub fn set_text(&mut self, uri: Uri, version: i32, text: &str) {
         let path = path_of(&uri);
+        if !self.documents.contains_key(&path) {
+            self.learn_spelling(&uri);
+        }
         let is_latin1 = self.documents.get(&path).map_or_else(|| is_latin1(&path), |it| it.is_latin1);
         let latin1 = is_latin1.then(|| text.chars().map(|it| u8::try_from(it).ok()).collect()).flatten();
         self.texts.insert(path.clone(), latin1.unwrap_or_else(|| text.as_bytes().into()));
@@ -165,9 +175,13 @@ impl Workspace {
         Some(snapshot)
     }
 
-    /// An open document keeps the URI by which the editor knows it.
+    /// An open document keeps the URI by which the editor knows it, and another file the spelling of its folder.
     fn uri(&self, path: &Path) -> Uri {
-        self.documents.get(path).map_or_else(|| places::uri(path), |it| it.uri.clone())
+        if let Some(document) = self.documents.get(path) {
+            return document.uri.clone();
+        }
+        let respelt = |folder| Some(self.spellings.get(folder)?.join(path.strip_prefix(folder).ok()?));
+        places::uri(path.ancestors().skip(1).find_map(respelt).as_deref().unwrap_or(path))
     }
 
     /// The file nearest to `importer` that exports `name`, or else one beside it that ought to.
@@ -187,6 +201,11 @@ impl Workspace {
             .filter(|(_, it)| it.reads(home) || it.imports(name))
             .map(|(path, _)| path.clone())
             .collect()
+    }
+
+    /// Every module file in reach but `known`.
+    pub fn files_but(&mut self, known: &Path) -> Vec<PathBuf> {
+        self.summaries_but(known).map(|(path, _)| path.clone()).collect()
     }
 
     /// Leaving out the file that is being edited spares a second analysis of it.

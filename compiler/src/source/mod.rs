@@ -133,6 +133,11 @@ pub fn sized_characters(bytes: &[u8]) -> impl Iterator<Item = (char, usize)> {
     })
 }
 
+/// The one name of a file, however it was reached.
+pub fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.components().collect())
+}
+
 pub fn is_line_end(byte: &u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
@@ -187,6 +192,11 @@ impl SourceMap {
             Origin::Given | Origin::CommandLine => None,
         };
         std::iter::successors(directive(file), move |span| directive(span.file))
+    }
+
+    /// The file at the outer end of the include chain of `file`.
+    pub fn root(&self, file: FileId) -> FileId {
+        self.include_chain(file).last().map_or(file, |directive| directive.file)
     }
 
     /// The bytes that `span` covers.

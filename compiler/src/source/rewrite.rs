@@ -1,9 +1,12 @@
 //! Changes a source file in place, and keeps every byte that is not meant.
 
 use super::SourceMap;
+use std::fs::File;
 use std::io::{self, Write};
 use std::ops::Range;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::Path;
+use tempfile::NamedTempFile;
 
 /// New bytes for a range of a text. An empty range inserts.
 pub struct Replacement {
@@ -46,19 +49,47 @@ pub fn encoded_like(raw: &[u8], text: &[u8]) -> io::Result<Vec<u8>> {
     Ok(encode(text))
 }
 
-/// Replaces the file's content `old` by `new`, wholly or not at all. Its permissions and symbolic links to it stay.
+/// Replaces the file's content `old` by `new`, wholly or not at all. Its permissions and all links to it stay.
 pub fn save(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     let path = path.canonicalize()?;
-    let permissions = path.metadata()?.permissions();
-    if permissions.readonly() {
+    let metadata = path.metadata()?;
+    if metadata.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
     }
     if std::fs::read(&path)? != old {
         return Err(io::Error::other("it has changed in the meantime; run the command again"));
     }
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(new)?;
-    file.as_file().set_permissions(permissions)?;
+    if metadata.nlink() > 1 {
+        return overwrite(&path, old, new);
+    }
+    let file = written_beside(&path, ".new", new)?;
+    file.as_file().set_permissions(metadata.permissions())?;
     file.persist(&path)?;
     Ok(())
+}
+
+/// Writes into the file itself, as its hard links demand. A copy of `old` outlasts a crash in between.
+fn overwrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
+    let file = File::options().write(true).open(path)?;
+    let copy = written_beside(path, ".old", old)?;
+    copy.as_file().sync_all()?;
+    let fill = |text: &[u8]| {
+        file.write_all_at(text, 0)?;
+        file.set_len(text.len() as u64)?;
+        file.sync_all()
+    };
+    let Err(error) = fill(new) else { return Ok(()) };
+    if fill(old).is_ok() {
+        return Err(error);
+    }
+    let (_, copy) = copy.keep()?;
+    Err(io::Error::other(format!("{error}; its old text is kept in `{}`", copy.display())))
+}
+
+/// A temporary file with `text` in the folder of `path`.
+fn written_beside(path: &Path, suffix: &str, text: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    let mut file = tempfile::Builder::new().prefix("smallpearl-").suffix(suffix).tempfile_in(folder)?;
+    file.write_all(text)?;
+    Ok(file)
 }

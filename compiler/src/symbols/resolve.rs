@@ -6,7 +6,7 @@ use crate::options::Standard;
 use crate::source::Span;
 use crate::syntax::ast::*;
 use crate::visit::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The state of the walk. `declare` and `undeclared` hold more of its methods.
 pub(super) struct Resolver<'a> {
@@ -25,6 +25,8 @@ pub(super) struct Resolver<'a> {
     pub nameless: Vec<ScopeId>,
     /// The undeclared names that are taken for those lost ones.
     pub lost_names: FxHashSet<Box<str>>,
+    /// For a word, how many symbols it has been compared with, and whether it resembles one.
+    pub resemblances: FxHashMap<String, (usize, bool)>,
     /// Whether the walk is in a place that sees earlier names only.
     sees_only_earlier: bool,
     /// The blocks and loops around the walk.
@@ -46,6 +48,7 @@ impl<'a> Resolver<'a> {
             routine_names: module.routines().map(|routine| &*routine.name.text).collect(),
             nameless: Vec::new(),
             lost_names: FxHashSet::default(),
+            resemblances: FxHashMap::default(),
             sees_only_earlier: true,
             blocks: Vec::new(),
             routine_has_holes: false,

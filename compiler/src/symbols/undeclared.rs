@@ -2,7 +2,7 @@
 
 use super::SymbolKind;
 use super::resolve::Resolver;
-use crate::diagnostics::{Code, Diagnostic, nearest};
+use crate::diagnostics::{Code, Diagnostic, Edit, is_one_slip, nearest};
 use crate::source::Span;
 use crate::syntax::ast::Ident;
 
@@ -11,6 +11,8 @@ const SURE_KEYWORDS: &str = "SQRT SIN COS TAN ATAN TANH ABS LN ENTIER TOFIXED TO
 
 /// Keywords that read as a name in lower case, and may well be meant as one.
 const LIKELY_KEYWORDS: &str = "EXP ROUND SIGN NOT BIT CLOCK DURATION EXIT RETURN TERMINATE SUSPEND PREVENT";
+
+const UNDECLARED: &str = "its declaration is missing";
 
 impl Resolver<'_> {
     /// `blame` is the name itself or, for the name after CREATED, the dation's.
@@ -39,6 +41,7 @@ impl Resolver<'_> {
             return;
         }
         let (near, elsewhere) = (self.near_name(text, |_| true), self.kind_elsewhere(text));
+        let resembles_name = is_among(SURE_KEYWORDS, text) && self.resembles_any_name(text);
         let error =
             self.errors.error(Code::UndeclaredName, blame, format!("no declaration of `{text}` in scope"));
         let is_device = blame != name.span;
@@ -50,7 +53,7 @@ impl Resolver<'_> {
             error.note(user_name.span, "the SYSTEM part defines it here");
             error.help(format!("the PROBLEM part sees it only through a specification: `SPC {text} ...;`"));
         } else if let Some(near) = near {
-            error.help(format!("did you mean `{near}`?"));
+            error.fix_all(format!("did you mean `{near}`?"), respelt(name, &near)).or_else(true, UNDECLARED);
         } else if is_device {
             error.help(format!(
                 "name a device in the SYSTEM part, and specify it: `SPC {text} DATION ... SYSTEM ...;`"
@@ -62,7 +65,7 @@ impl Resolver<'_> {
                 "a `DCL` of `{text}` above holds only up to its `END`; declare it further out to share it"
             ));
         } else {
-            add_general_remedy(error, name);
+            add_general_remedy(error, name, resembles_name);
         }
     }
 
@@ -90,6 +93,14 @@ impl Resolver<'_> {
             .map(str::to_owned)
     }
 
+    /// Whether `text` is near any name of the module so far. Unlike [`Self::near_name`], this answers in a flood too.
+    fn resembles_any_name(&mut self, text: &str) -> bool {
+        let (searched, resembles) = self.resemblances.entry(text.to_ascii_lowercase()).or_default();
+        let rest = &self.table.symbols[std::mem::replace(searched, self.table.symbols.len())..];
+        *resembles |= rest.iter().any(|symbol| is_one_slip(text, &symbol.name));
+        *resembles
+    }
+
     /// What `text` stands for in the last scope that had it, which has ended.
     fn kind_elsewhere(&mut self, text: &str) -> Option<SymbolKind> {
         let search =
@@ -98,14 +109,23 @@ impl Resolver<'_> {
     }
 }
 
-fn add_general_remedy(error: &mut Diagnostic, name: &Ident) {
+fn is_among(keywords: &str, word: &str) -> bool {
+    keywords.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(word))
+}
+
+/// The edit that writes `text` for `name`. It would hit the name of a macro, not its text, so there is none for that.
+fn respelt(name: &Ident, text: &str) -> Vec<Edit> {
+    Vec::from_iter((!name.is_from_macro).then(|| Edit { span: name.span, replacement: text.into() }))
+}
+
+fn add_general_remedy(error: &mut Diagnostic, name: &Ident, resembles_name: bool) {
     let upper = name.text.to_ascii_uppercase();
-    let is_among = |keywords: &str| keywords.split(' ').any(|keyword| keyword == upper);
     let write_keyword = format!("keywords are written in upper case: `{upper}`");
-    if is_among(SURE_KEYWORDS) && !name.is_from_macro {
-        error.fix(write_keyword, name.span, upper);
-    } else if is_among(SURE_KEYWORDS) || is_among(LIKELY_KEYWORDS) {
-        error.help(write_keyword);
+    if is_among(SURE_KEYWORDS, &upper) || is_among(LIKELY_KEYWORDS, &upper) {
+        error
+            .fix_all(write_keyword, respelt(name, &upper))
+            .or_else(is_among(LIKELY_KEYWORDS, &upper), UNDECLARED)
+            .or_else(resembles_name, "a name is misspelt");
     } else if let Some(remedy) = foreign_habit(&name.text) {
         error.help(remedy);
     } else {

@@ -17,7 +17,7 @@ mod scanner;
 mod token;
 
 pub use dump::{dump_tokens, dump_tree, preprocessed_text};
-pub use options::{FileReader, MacroOption, ParseOptions};
+pub use options::{FileReader, MacroOption, ParseOptions, Texts};
 pub use smallpearl_grammar::keywords;
 pub use token::{Spelling, Token, starts_entry};
 
@@ -56,7 +56,7 @@ fn try_parse(
             .help("the shortest one is `MODULE(name); MODEND;`");
     }
     modules::mark_formats(&mut tokens, sources);
-    let mut recovery = recovery::Recovery::new(sources);
+    let mut recovery = recovery::Recovery::new(sources, options.reports_all);
     let mut mended = Vec::new();
     for module in modules::split(&tokens, errors) {
         depth::check(module, errors)?;

@@ -25,9 +25,11 @@ pub fn split<'a>(tokens: &'a [Token], errors: &mut ErrorStack) -> Vec<&'a [Token
 
 /// A module ends with `MODEND;` or, if that is missing, where the next begins.
 fn length(tokens: &[Token]) -> usize {
-    let mut has_body = false;
+    let (mut has_header, mut has_body) = (false, false);
     for (at, pair) in tokens.windows(2).enumerate() {
-        has_body |= matches!(pair[0].kind, g::SYSTEM | g::PROBLEM | g::MODEND);
+        // Before the header, such a word may be a part of a title.
+        has_header |= pair[0].kind == g::MODULE;
+        has_body |= matches!(pair[0].kind, g::SYSTEM | g::PROBLEM | g::MODEND) && has_header;
         match (pair[0].kind, pair[1].kind) {
             (g::MODEND, g::SEMICOLON) => return at + 2,
             (g::SEMICOLON | g::MODEND, g::MODULE) if has_body => return at + 1,

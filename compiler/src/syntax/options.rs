@@ -1,6 +1,8 @@
 //! What the caller decides about reading a source file.
 
 use crate::limits;
+use crate::source::identity;
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,7 +16,19 @@ pub struct ParseOptions {
     pub macros: Vec<MacroOption>,
     /// Whether to leave the preprocessor out. A directive is then an error.
     pub no_preprocessor: bool,
+    /// Whether each syntax error gets its own message, also one that may follow from another. That is for tools.
+    pub reports_all: bool,
     pub reader: FileReader,
+}
+
+impl ParseOptions {
+    /// The paths to try for an `#INCLUDE` of `name` in the file `includer`, in order.
+    pub fn include_candidates(&self, name: &str, includer: &Path) -> Vec<PathBuf> {
+        let folders = self.include_folders.iter().map(PathBuf::as_path).chain(includer.parent());
+        let mut paths: Vec<_> = folders.chain([Path::new("")]).map(|folder| folder.join(name)).collect();
+        paths.dedup();
+        paths
+    }
 }
 
 /// One `-D` or `-U`.
@@ -25,6 +39,9 @@ pub enum MacroOption {
     Undefine(String),
 }
 
+/// Texts that count in place of what is on disk, by the [`identity`] of their files.
+pub type Texts = BTreeMap<PathBuf, Arc<[u8]>>;
+
 type ReadFile = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
 
 /// Supplies the bytes of included files. The default reads them from disk.
@@ -34,6 +51,13 @@ pub struct FileReader(Arc<ReadFile>);
 impl FileReader {
     pub fn new(read: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'static) -> Self {
         Self(Arc::new(read))
+    }
+
+    /// A reader that prefers `texts`.
+    pub fn with_texts(self, texts: Texts) -> Self {
+        Self::new(move |path| {
+            texts.get(&identity(path)).map_or_else(|| self.read(path), |it| Ok(it.to_vec()))
+        })
     }
 
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {

@@ -4,14 +4,18 @@ use smallpearl::diagnostics::{Diagnostic, ErrorStack};
 use smallpearl::driver::Program;
 use smallpearl::link::Extent;
 use smallpearl::options::Options;
-use smallpearl::syntax::FileReader;
+use smallpearl::source::identity;
 use std::path::Path;
 
+/// `options` with a reader for which `text` is the content of `path`.
+pub fn with_text(path: &Path, text: &[u8], mut options: Options) -> Options {
+    options.parse.reader = options.parse.reader.with_texts([(identity(path), text.into())].into());
+    options
+}
+
 /// The program and the messages of `text`, which counts as the content of `path`.
-pub fn load(path: &Path, text: &[u8], mut options: Options, extent: Extent) -> (Program, Vec<Diagnostic>) {
-    let (name, text, others) = (path.to_owned(), text.to_vec(), options.parse.reader);
-    options.parse.reader =
-        FileReader::new(move |path| if path == name { Ok(text.clone()) } else { others.read(path) });
+pub fn load(path: &Path, text: &[u8], options: Options, extent: Extent) -> (Program, Vec<Diagnostic>) {
+    let options = with_text(path, text, options);
     let mut errors = ErrorStack::default();
     let program = Program::load(&[path.to_owned()], &options, extent, &mut errors).unwrap();
     (program, errors.into_sorted())

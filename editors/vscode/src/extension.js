@@ -6,13 +6,12 @@ const { LanguageClient } = require("vscode-languageclient/node");
 /** @type {LanguageClient | undefined} */
 let client;
 
-/** @param {vscode.FileSystemWatcher} fileEvents */
-async function restart(fileEvents) {
+async function restart() {
     await deactivate();
     const settings = vscode.workspace.getConfiguration("smallpearl");
     const command = settings.get("path", "smallpearl");
     const args = ["lsp", ...settings.get("arguments", [])];
-    const options = { documentSelector: [{ language: "pearl" }], synchronize: { fileEvents } };
+    const options = { documentSelector: [{ language: "pearl" }] };
     client = new LanguageClient("smallpearl", "PEARL", { command, args }, options);
     try {
         await client.start();
@@ -23,14 +22,13 @@ async function restart(fileEvents) {
 
 /** @param {vscode.ExtensionContext} context */
 async function activate(context) {
-    const watcher = vscode.workspace.createFileSystemWatcher("**/*.{prl,PRL,inc,INC}");
     const listener = vscode.workspace.onDidChangeConfiguration(async (change) => {
         if (change.affectsConfiguration("smallpearl")) {
-            await restart(watcher);
+            await restart();
         }
     });
-    context.subscriptions.push(watcher, listener);
-    await restart(watcher);
+    context.subscriptions.push(listener);
+    await restart();
 }
 
 async function deactivate() {

@@ -15,7 +15,7 @@ pub struct Check {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// Change the files in place where a remedy is certain, then report what is left
+    /// Change the files in place where a remedy proves safe, then report what is left
     #[arg(long)]
     fix: bool,
 

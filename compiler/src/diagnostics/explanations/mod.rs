@@ -79,6 +79,13 @@ impl Explanation {
         Some(Self { code: code.parse().ok()?, topic, text, frame, wrong, right })
     }
 
+    /// The start of the text up to its first full stop, on one line.
+    pub fn first_sentence(&self) -> String {
+        let text = self.text.replace('\n', " ");
+        let is_end = |at: &usize| text[..*at].matches('`').count().is_multiple_of(2);
+        text.match_indices(". ").map(|(at, _)| at).find(is_end).map_or(&*text, |at| &text[..=at]).to_owned()
+    }
+
     /// `example` as a complete source file.
     pub fn completed(&self, example: &str) -> String {
         let mark = format!("! {}\n", self.frame);

@@ -1,7 +1,7 @@
 //! One log in the Static Analysis Results Interchange Format, version 2.1.0.
 
 use crate::diagnostics::{Code, Diagnostic, Edit, Help};
-use crate::source::{FileId, SourceMap, Span};
+use crate::source::{FileId, Origin, SourceMap, Span};
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
@@ -45,7 +45,12 @@ pub fn write(
 
 fn rule(code: Code) -> Value {
     let entry = code.explanation();
-    json!({ "id": code.name(), "fullDescription": message(&entry.text), "help": message(&entry.to_text()) })
+    json!({
+        "id": code.name(),
+        "shortDescription": message(&entry.first_sentence()),
+        "fullDescription": message(&entry.text),
+        "help": message(&entry.to_text()),
+    })
 }
 
 fn result(sources: &SourceMap, it: &Diagnostic) -> Value {
@@ -63,10 +68,20 @@ fn result(sources: &SourceMap, it: &Diagnostic) -> Value {
         "ruleId": it.code.name(),
         "level": it.severity.name(),
         "message": message(&format!("{}{remedies}", it.text)),
-        "locations": it.span.map(|span| json!({ "physicalLocation": location(sources, span) })).as_slice(),
+        "locations": [{ "physicalLocation": home(sources, it.span) }],
         "relatedLocations": related.collect_vec(),
         "fixes": fixes.collect_vec(),
     })
+}
+
+/// GitHub takes no result without a file. So one about the whole program or an option stands at the start of the first
+/// source, or else at the working directory.
+fn home(sources: &SourceMap, span: Option<Span>) -> Value {
+    let starts = sources.files().map(|(file, _)| Span { file, start: 0, end: 0 });
+    match span.into_iter().chain(starts).find(|it| sources.file(it.file).origin() != Origin::CommandLine) {
+        Some(span) => location(sources, span),
+        None => json!({ "artifactLocation": { "uri": "." }, "region": { "startLine": 1 } }),
+    }
 }
 
 fn fix(sources: &SourceMap, help: &Help) -> Value {

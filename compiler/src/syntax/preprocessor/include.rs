@@ -7,7 +7,7 @@ use crate::source::{FileId, Origin, Span};
 use crate::syntax::{Refused, refuse};
 use smallpearl_grammar::generated as g;
 use std::io::ErrorKind;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
 impl Preprocessor<'_> {
     pub(super) fn include(&mut self, directive: &Directive) -> Result<(), Refused> {
@@ -44,7 +44,7 @@ impl Preprocessor<'_> {
 
     /// Finds and reads the file, or reports why that fails.
     fn open(&mut self, name: &str, place: Span, directive: Span) -> Option<FileId> {
-        let candidates = self.candidates(name, place.file);
+        let candidates = self.options.include_candidates(name, self.sources.file(place.file).path());
         for path in &candidates {
             match self.options.reader.read(path) {
                 Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
@@ -66,8 +66,8 @@ impl Preprocessor<'_> {
         }
         let tried: Vec<_> = candidates.iter().map(|path| format!("`{}`", path.display())).collect();
         let error = self.failure(place, format!("cannot find the file `{name}`"));
-        match name.strip_prefix(['"', '<']).and_then(|rest| rest.strip_suffix(['"', '>'])) {
-            Some(bare) => error.fix("a path stands in apostrophes", place, format!("'{bare}'")),
+        match in_apostrophes(name) {
+            Some(path) => error.fix("a path stands in apostrophes", place, path),
             None => error.help(format!("tried {}; `-I` adds a folder to search", tried.join(", "))),
         };
         None
@@ -78,21 +78,17 @@ impl Preprocessor<'_> {
         self.errors.error(Code::IncludeFailed, place, text)
     }
 
-    /// The paths to try, in order.
-    fn candidates(&self, name: &str, includer: FileId) -> Vec<PathBuf> {
-        let beside = self.sources.file(includer).path().parent();
-        let folders = self.options.include_folders.iter().map(PathBuf::as_path).chain(beside);
-        let mut paths: Vec<_> = folders.chain([Path::new("")]).map(|folder| folder.join(name)).collect();
-        paths.dedup();
-        paths
-    }
-
     /// Whether one of the files that led to `file` is that same file. A circle through links ends at the depth limit.
     fn is_still_open(&self, file: FileId) -> bool {
         let new = self.sources.file(file);
         let mut open = self.sources.include_chain(file).map(|directive| self.sources.file(directive.file));
         open.any(|old| old.bytes() == new.bytes() && normalized(old.path()) == normalized(new.path()))
     }
+}
+
+/// The PEARL form of a path that is quoted as in C.
+pub(super) fn in_apostrophes(path: &str) -> Option<String> {
+    Some(format!("'{}'", path.strip_prefix(['"', '<'])?.strip_suffix(['"', '>'])?))
 }
 
 /// The components of `path`, with `.` and `..` resolved where the text allows it.

@@ -82,16 +82,28 @@ impl Preprocessor<'_> {
             .then(|| self.sources.add_from(Origin::CommandLine, "<command line>".into(), text.as_bytes()))
     }
 
+    /// Reports a reserved word in the place of the directive's macro.
+    pub(super) fn refuses_reserved_word(&mut self, directive: &Directive) -> bool {
+        let Some(name) = directive.operands.first() else { return false };
+        let word = name.text(self.sources);
+        if smallpearl_grammar::keyword(&word).is_none() {
+            return false;
+        }
+        let is_option = self.sources.file(name.span.file).origin() == Origin::CommandLine;
+        let text = match directive.name {
+            "DEFINE" if is_option => {
+                format!("the option `-D` cannot make a macro of the reserved word `{word}`")
+            }
+            "DEFINE" => format!("`#DEFINE` cannot make a macro of the reserved word `{word}`"),
+            other => format!("`#{other}` needs the name of a macro, but `{word}` is a reserved word"),
+        };
+        self.errors.error(Code::InvalidDirective, directive.span, text).help("choose another name");
+        self.lost_text = true;
+        true
+    }
+
     pub(super) fn define(&mut self, directive: &Directive) -> Result<(), Refused> {
-        if let Some(name) = directive.operands.first()
-            && let word = name.text(self.sources)
-            && smallpearl_grammar::keyword(&word).is_some()
-        {
-            let is_option = self.sources.file(name.span.file).origin() == Origin::CommandLine;
-            let definer = if is_option { "the option `-D`" } else { "`#DEFINE`" };
-            let text = format!("{definer} cannot make a macro of the reserved word `{word}`");
-            self.errors.error(Code::InvalidDirective, directive.span, text).help("choose another name");
-            self.lost_text = true;
+        if self.refuses_reserved_word(directive) {
             return Ok(());
         }
         let Some((name, rest)) = directive.operands.split_first().filter(|(name, _)| name.kind == g::ID)

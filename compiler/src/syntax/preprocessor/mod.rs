@@ -9,7 +9,7 @@ use super::options::ParseOptions;
 use super::scanner::scan;
 use super::token::Token;
 use super::{Refused, refuse};
-use crate::diagnostics::{Code, ErrorStack, Severity, is_one_slip, nearest};
+use crate::diagnostics::{Code, Edit, ErrorStack, Severity, is_one_slip, nearest};
 use crate::limits;
 use crate::source::{FileId, SourceMap, Span};
 use groups::Groups;
@@ -182,7 +182,12 @@ impl Preprocessor<'_> {
             ));
             return Ok(());
         };
-        error.fix(format!("write `#{name}`"), directive.span, format!("#{name}"));
+        let mut edits = vec![Edit { span: directive.span, replacement: format!("#{name}") }];
+        if let ("INCLUDE", [path]) = (name, directive.operands) {
+            let replacement = include::in_apostrophes(&path.text(self.sources));
+            edits.extend(replacement.map(|replacement| Edit { span: path.span, replacement }));
+        }
+        error.fix_all(format!("write `#{name}`"), edits);
         match name {
             "INCLUDE" | "ERROR" | "WARN" | "INFO" => Ok(()),
             "ELSE IF" => {
@@ -204,6 +209,7 @@ impl Preprocessor<'_> {
     fn sole_name(&mut self, directive: &Directive) -> Option<Token> {
         match directive.operands {
             [name] if name.kind == g::ID => Some(*name),
+            _ if self.refuses_reserved_word(directive) => None,
             _ => {
                 self.malformed(directive, &format!("`#{} name`", directive.name));
                 None

@@ -53,6 +53,10 @@ impl Reader<'_, '_> {
                 "a name cannot start with a digit, and a product needs `*`"
             }
             (_, g::CHAR_LITERAL, g::CHAR_LITERAL) => "join texts with `CAT`, or list them with `,`",
+            (g::ID, _, g::LESS | g::MINUS) if !self.allows(start, g::DCL) && self.is_arrow(here) => {
+                "the connections `->`, `<-` and `<->` of other PEARL systems are not supported; name a device, as in `screen: StdOut;`"
+            }
+            (_, g::SIZEOF, g::LEFT_PAREN) => "the name follows without parentheses, as in `SIZEOF n`",
             (_, _, g::CONNECTION) if self.allows(start, g::DCL) => {
                 "`---` connects devices in the `SYSTEM` part; put blanks between signs"
             }
@@ -73,6 +77,10 @@ impl Reader<'_, '_> {
             }
             _ => return self.advice_on_declaration().or_else(|| self.advice_on_statement()),
         })
+    }
+
+    fn is_arrow(&self, at: usize) -> bool {
+        matches!((self.kind(at), self.kind(at + 1)), (g::LESS, g::MINUS) | (g::MINUS, g::GREATER))
     }
 
     fn advice_on_declaration(&mut self) -> Option<&'static str> {
@@ -212,6 +220,7 @@ fn foreign_statement(word: &str) -> Option<&'static str> {
         "wait" | "sleep" | "delay" => "wait with `AFTER 1 SEC RESUME;`",
         "start" | "run" | "spawn" => "a task is started with `ACTIVATE`",
         "stop" | "kill" => "a task is ended with `TERMINATE`",
+        "return" => "a result is returned with `RETURN(value);`",
         "var" | "let" => "a declaration reads `DCL name type;`, as in `DCL n FIXED;`",
         "import" | "use" => "another module's object is imported with `SPC name type GLOBAL(module);`",
         _ => return None,

@@ -44,7 +44,7 @@ impl Reader<'_, '_> {
             [(opener, "("), (closer, ")")].map(|(span, text)| Edit { span, replacement: text.into() });
         message.fix_all("write them as in `ALT (1, 3:5)`", edits.into());
         let tokens = [supplied("(", opener), self.tokens(at..last + 1), supplied(")", closer)].concat();
-        Some(Repair::certain(at..end, tokens, message))
+        Some(Repair::trusted(at..end, tokens, message))
     }
 
     /// `a[i]`
@@ -68,7 +68,7 @@ impl Reader<'_, '_> {
         let text = "indices and bounds stand in parentheses, not in square brackets";
         let mut message = error(Code::ForeignSyntax, self.token(at).span, text);
         message.fix_all(format!("write `{}(...)`", self.text(at - 1)), edits);
-        Some(Repair::certain(at..close + 1, tokens, message))
+        Some(Repair::trusted(at..close + 1, tokens, message))
     }
 
     /// `RETURN x;`, `INIT 0;` and their like.
@@ -103,7 +103,7 @@ impl Reader<'_, '_> {
         ];
         message.fix_all(format!("write `{keyword}(...)`"), edits);
         let tokens = [supplied(opening, first.before()), operand, supplied(")", last.after())].concat();
-        Some(Repair::certain(at..end, tokens, message))
+        Some(Repair::trusted(at..end, tokens, message))
     }
 
     /// `PROC name` for `name: PROC`, `FIXED name` for `DCL name FIXED`, and `name: FIXED` for `name FIXED`.
@@ -118,7 +118,7 @@ impl Reader<'_, '_> {
             let mut message =
                 error(Code::ForeignSyntax, first.span, "no `:` stands between a name and its type");
             message.fix("remove the `:`", Span { end: second.span.start.max(span.start), ..span }, " ");
-            return Some(Repair::certain(at..at + 1, Vec::new(), message));
+            return Some(Repair::trusted(at..at + 1, Vec::new(), message));
         }
         if second.kind != g::ID || second.starts_line || self.before(at).kind == g::COLON {
             return None;
@@ -133,7 +133,7 @@ impl Reader<'_, '_> {
                     "the name of a procedure or task comes first, with a `:`",
                 );
                 message.fix(format!("write `{name}: {keyword}`"), span, format!("{name}: {keyword}"));
-                return Some(Repair::certain(
+                return Some(Repair::trusted(
                     at..at + 2,
                     [vec![second], supplied(&format!(":{keyword}"), first.span)].concat(),
                     message,

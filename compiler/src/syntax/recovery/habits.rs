@@ -38,8 +38,8 @@ const HABITS: &[(&str, &str, &str, Remedy)] = &[
     ("= ¦ :=", "==", "`{}` assigns, and cannot compare", Exact),
     ("==", ":=", "`==` compares, and cannot assign", Exact),
     ("& & ¦ &", "AND", "`{}` is no operator of PEARL", Exact),
-    ("&", "CAT", "`{}` is no operator of PEARL", Exact),
     ("| | ¦ |", "OR", "`{}` is no operator of PEARL", Exact),
+    ("& ¦ | |", "CAT", "`{}` is no operator of PEARL", Exact),
     ("XOR", "EXOR", "`{}` is no operator of PEARL", Exact),
     ("~ ¦ ¬", "NOT", "`{}` is no operator of PEARL", Exact),
     ("% ¦ MOD", "REM", "`{}` is no operator of PEARL", Exact),
@@ -106,10 +106,10 @@ impl Reader<'_, '_> {
             let source = String::from_utf8_lossy(self.recovery.sources.text(span));
             let mut message = error(Code::ForeignSyntax, span, text.replace("{}", &source));
             let is_out_of_place = match pearl {
-                "AND" if self.before(at).kind == g::CHAR_LITERAL && end == at + 1 => {
-                    self.kind(end) == g::CHAR_LITERAL
+                "AND" | "OR" if remedy == Exact && matches!(&*source, "&" | "||") => {
+                    self.before(at).kind == g::CHAR_LITERAL && self.kind(end) == g::CHAR_LITERAL
                 }
-                "CAT" => self.before(at).kind != g::CHAR_LITERAL || self.kind(end) != g::CHAR_LITERAL,
+                "." => !self.allows(self.start_before(at), g::DCL),
                 "," => !self.is_among_components(at),
                 "OR" if remedy != Exact => !self.is_second_assignment(at),
                 "FROM" => self.kind(at.saturating_sub(2)) != g::FOR,
@@ -124,8 +124,8 @@ impl Reader<'_, '_> {
                 Exact => message.fix(format!("write `{pearl}`"), span, self.set_apart(pearl, span)),
                 Advice(advice) => message.help(advice),
             };
-            let repair = Repair::certain(at..end, supplied(pearl, span), message);
-            repairs.push(Repair { is_certain: remedy == Exact && !pearl.is_empty(), ..repair });
+            let repair = Repair::trusted(at..end, supplied(pearl, span), message);
+            repairs.push(Repair { is_trusted: remedy == Exact && !pearl.is_empty(), ..repair });
         }
         repairs
     }

@@ -3,7 +3,7 @@
 //! First the `reader` follows the grammar's rule `outline`, which sees a module as a flat row of phrases:
 //! declarations, simple statements, and the heads and ends of blocks. Where it gets stuck it tries the `habits` of
 //! other languages, the usual `slips` and every change of one token, and takes the `repair` that carries it furthest.
-//! Unless that repair is certain, a placeholder takes the place of the phrase. Then `nesting` matches the heads and
+//! Unless that repair is trusted, a placeholder takes the place of the phrase. Then `nesting` matches the heads and
 //! ends of blocks; `closers` mends those that do not pair off, and `unpaired` words their messages.
 
 mod advice;
@@ -40,8 +40,10 @@ pub struct Mended {
 pub struct Recovery<'a> {
     sources: &'a SourceMap,
     automaton: Automaton,
-    /// The one message of each line that has a syntax error.
-    messages: HashMap<(FileId, usize), Diagnostic>,
+    reports_all: bool,
+    messages: Vec<Diagnostic>,
+    /// The index of the one message of each line that has a syntax error.
+    lines: HashMap<(FileId, usize), usize>,
     repairs: usize,
     /// The end of a module of which an unclosed comment has swallowed the rest.
     lost_end: Option<Span>,
@@ -55,11 +57,13 @@ pub struct Recovery<'a> {
 const REPAIRS_PER_ERROR: usize = 10;
 
 impl<'a> Recovery<'a> {
-    pub fn new(sources: &'a SourceMap) -> Self {
+    pub fn new(sources: &'a SourceMap, reports_all: bool) -> Self {
         Recovery {
             sources,
             automaton: Automaton::default(),
-            messages: HashMap::new(),
+            reports_all,
+            messages: Vec::new(),
+            lines: HashMap::new(),
             repairs: 0,
             lost_end: None,
             lacks_text: false,
@@ -86,7 +90,8 @@ impl<'a> Recovery<'a> {
         }
         let mended = reader::read(self, &tokens, end).and_then(|outline| closers::pair_off(self, outline));
         self.repairs += self.messages.len() * REPAIRS_PER_ERROR;
-        for (_, message) in self.messages.drain() {
+        self.lines.clear();
+        for message in self.messages.drain(..) {
             errors.push(message);
         }
         mended.or_else(|excess| match excess {
@@ -103,17 +108,17 @@ impl<'a> Recovery<'a> {
         })
     }
 
-    /// Keeps `message` if it is the first of its line. Of a later one only certain remedies are kept.
+    /// Keeps `message` if it is the first of its line. Of a later one only the remedies with edits are kept.
     fn report(&mut self, message: Diagnostic) {
         let Some(span) = message.span.filter(|&span| Some(span) != self.lost_end) else { return };
-        match self.messages.get_mut(&(span.file, self.line(span))) {
-            Some(first) => {
-                let is_new = |edit: &_| !first.helps.iter().any(|help| help.edits.contains(edit));
-                let mut helps = message.helps;
-                helps.retain(|help| help.edits.iter().any(is_new));
-                first.helps.extend(helps);
+        let first = *self.lines.entry((span.file, self.line(span))).or_insert(self.messages.len());
+        let Some(first) = self.messages.get_mut(first).filter(|_| !self.reports_all) else {
+            return self.messages.push(message);
+        };
+        for help in message.helps {
+            if help.edits.iter().any(|edit| !first.helps.iter().any(|help| help.edits.contains(edit))) {
+                first.add(help);
             }
-            None => drop(self.messages.insert((span.file, self.line(span)), message)),
         }
     }
 
@@ -121,7 +126,8 @@ impl<'a> Recovery<'a> {
     fn spend(&mut self, span: Span) -> Result<(), Excess> {
         self.repairs += 1;
         let spent = self.messages.len() + self.repairs / REPAIRS_PER_ERROR;
-        if spent < limits::SYNTAX_ERRORS { Ok(()) } else { Err(Excess::Errors(span)) }
+        let limit = if self.reports_all { limits::SYNTAX_ERRORS_TO_FIX } else { limits::SYNTAX_ERRORS };
+        if spent < limit { Ok(()) } else { Err(Excess::Errors(span)) }
     }
 
     fn line(&self, span: Span) -> usize {

@@ -70,7 +70,7 @@ impl Reader<'_, '_> {
     }
 
     /// `// ...`, `-- ...` and `(* ... *)`.
-    fn foreign_comment(&mut self, at: usize) -> Option<Repair> {
+    pub fn foreign_comment(&mut self, at: usize) -> Option<Repair> {
         let (first, second) = (self.token(at), self.token(at + 1));
         let is_pair = first.span.after() == second.span.before();
         let is_between_phrases =
@@ -88,7 +88,7 @@ impl Reader<'_, '_> {
                 let mut message =
                     error(Code::ForeignSyntax, first.span.to(second.span), "`(*` starts no comment in PEARL");
                 message.help("write `/* ... */`, or `!` for a comment to the end of the line");
-                return Some(Repair::certain(at..end, Vec::new(), message));
+                return Some(Repair::trusted(at..end, Vec::new(), message));
             }
             _ => return None,
         };
@@ -98,7 +98,7 @@ impl Reader<'_, '_> {
         };
         let mut message = error(Code::ForeignSyntax, opener, text);
         message.fix("a comment to the end of the line starts with `!`", opener, "!");
-        Some(Repair::certain(at..self.line_end(at), Vec::new(), message))
+        Some(Repair::trusted(at..self.line_end(at), Vec::new(), message))
     }
 
     /// Whether the line goes on from `at` with two words and no `;`.
@@ -120,18 +120,21 @@ impl Reader<'_, '_> {
         };
         let inner = &text[1..text.len() - 1];
         let mut message = error(Code::ForeignSyntax, token.span, complaint);
-        let is_plain =
-            !inner.is_empty() && !inner.contains(['\'', '\\', '\u{fffd}']) && kind == g::CHAR_LITERAL;
+        let is_plain = !inner.is_empty() && !inner.contains(['\'', '\\', '\u{fffd}']);
+        let requoted = match kind {
+            g::CHAR_LITERAL => format!("'{inner}'"),
+            _ => format!("\"{}\"", inner.replace('"', "\\\"")),
+        };
         match kind {
-            _ if is_plain => message.fix(format!("write `'{inner}'`"), token.span, format!("'{inner}'")),
+            _ if is_plain => message.fix(format!("write `{requoted}`"), token.span, requoted),
             g::CHAR_LITERAL => {
                 message.help("write `'text'`; an apostrophe inside is doubled, and `SKIP` ends a line")
             }
             _ => message.help("write `\"text\"`, with `\\\"` for a double quote inside"),
         };
         Some(Repair {
-            is_certain: is_plain,
-            ..Repair::certain(here..here + 1, vec![Token { kind, ..token }], message)
+            is_trusted: is_plain && kind == g::CHAR_LITERAL,
+            ..Repair::trusted(here..here + 1, vec![Token { kind, ..token }], message)
         })
     }
 

@@ -3,6 +3,7 @@
 use super::phrase::{Phrase, is_declarative, is_plain_wreck, is_structural};
 use super::repair::Repair;
 use super::{Excess, Recovery};
+use crate::diagnostics::Help;
 use crate::source::Span;
 use crate::syntax::token::{Spelling, Token};
 use smallpearl_grammar::{Kind, State, generated as g};
@@ -192,12 +193,12 @@ impl<'a> Reader<'_, 'a> {
             Some(repair) => self.message_for(repair),
             None => Some(self.unexpected()),
         };
-        if let Some(mut message) = message.filter(|_| self.doubt.is_none()) {
+        if let Some(mut message) = message.filter(|_| self.doubt.is_none() || self.recovery.reports_all) {
             // An edit would hit the name of the macro, not its text.
             let is_from_macro =
                 |it: &Token| matches!(it.spelling, Spelling::Source(spelt) if spelt != it.span);
             if repair.as_ref().is_some_and(|it| self.tokens(it.replaced.clone()).iter().any(is_from_macro)) {
-                message.helps.iter_mut().for_each(|help| help.edits.clear());
+                message.helps.iter_mut().for_each(|help| *help = Help::new(&help.text, Vec::new()));
             }
             self.recovery.report(message);
         }
@@ -207,12 +208,12 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
-    fn apply(&mut self, Repair { replaced, mut tokens, is_certain, .. }: Repair) {
+    fn apply(&mut self, Repair { replaced, mut tokens, is_trusted, .. }: Repair) {
         let old = self.tokens(replaced.clone());
         if let (Some(new), Some(old)) = (tokens.first_mut(), old.first()) {
             new.starts_line = old.starts_line;
         }
-        if !is_certain || self.doubt.is_some() {
+        if !is_trusted || self.doubt.is_some() {
             let earlier = self.doubt.take();
             let start = earlier.as_ref().map_or(replaced.start, |it| it.tokens.start.min(replaced.start));
             let mut removed = earlier.map(|it| it.removed).unwrap_or_default();

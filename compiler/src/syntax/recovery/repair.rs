@@ -2,9 +2,9 @@
 
 use super::phrase::is_structural;
 use super::reader::Reader;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, Edit, Help};
 use crate::syntax::token::Token;
-use smallpearl_grammar::{Kind, generated as g, kinds};
+use smallpearl_grammar::{Kind, generated as g, kinds, spelling};
 use std::ops::Range;
 
 /// How many tokens before the refused one may hold the mistake, besides the first of its phrase.
@@ -31,8 +31,8 @@ const LIKELY_KINDS: [Kind; 11] = [
 pub struct Repair {
     pub replaced: Range<usize>,
     pub tokens: Vec<Token>,
-    /// Whether the result is surely what was meant, so that it can be checked like any other text.
-    pub is_certain: bool,
+    /// Whether the result is likely enough to be checked like any other text.
+    pub is_trusted: bool,
     pub reason: Reason,
 }
 
@@ -51,17 +51,25 @@ pub enum Reason {
 }
 
 impl Repair {
-    pub fn certain(replaced: Range<usize>, tokens: Vec<Token>, message: Diagnostic) -> Repair {
-        Repair { replaced, tokens, is_certain: true, reason: Reason::Known(Box::new(message)) }
+    pub fn trusted(replaced: Range<usize>, tokens: Vec<Token>, message: Diagnostic) -> Repair {
+        Repair { replaced, tokens, is_trusted: true, reason: Reason::Known(Box::new(message)) }
     }
 
     /// The mistake is known, but not what exactly was meant.
     pub fn doubtful(replaced: Range<usize>, tokens: Vec<Token>, message: Diagnostic) -> Repair {
-        Repair { is_certain: false, ..Repair::certain(replaced, tokens, message) }
+        Repair { is_trusted: false, ..Repair::trusted(replaced, tokens, message) }
+    }
+
+    /// The remedy that the repair stands for.
+    fn help(&mut self) -> Option<&mut Help> {
+        match &mut self.reason {
+            Reason::Known(message) | Reason::Suspected(message) => message.helps.first_mut(),
+            Reason::FalseName(_) | Reason::LostText | Reason::Guess => None,
+        }
     }
 
     fn guess(replaced: Range<usize>, tokens: Vec<Token>) -> Repair {
-        Repair { replaced, tokens, is_certain: false, reason: Reason::Guess }
+        Repair { replaced, tokens, is_trusted: false, reason: Reason::Guess }
     }
 }
 
@@ -77,7 +85,7 @@ struct Progress {
 impl Reader<'_, '_> {
     /// Of equally good repairs the first wins, so the candidates stand in the order of their likelihood.
     pub fn best_repair(&mut self) -> Option<Repair> {
-        if let Some(repair) = self.directive_without_sign() {
+        if let Some(repair) = self.directive_without_sign().or_else(|| self.text_before_module()) {
             return Some(repair);
         }
         let places = self.suspects();
@@ -88,25 +96,50 @@ impl Reader<'_, '_> {
             known.extend(self.foreign_forms(at));
         }
         known.extend(self.slips(&places));
-        let mut best: Option<(usize, Repair)> = None;
-        self.choose(known, &mut best);
-        let is_explained = best.is_some();
-        let guesses = self.guesses(&places, is_explained);
-        self.choose(guesses, &mut best);
-        best.map(|(_, repair)| repair)
+        let mut proven = self.proven(known);
+        let guesses = self.guesses(&places, !proven.is_empty());
+        proven.extend(self.proven(guesses));
+        let furthest = proven.iter().map(|(reached, _)| *reached).max()?;
+        let mut equals = proven.into_iter().filter(|(reached, _)| *reached == furthest).map(|(_, it)| it);
+        let mut best = equals.next()?;
+        let rivals: Vec<_> = equals.filter_map(|other| self.as_rival(other, &best)).collect();
+        if let Some(help) = best.help() {
+            help.rivals.extend(rivals.into_iter().filter(|rival| rival.edits != help.edits));
+        }
+        Some(best)
     }
 
-    fn choose(&mut self, candidates: Vec<Repair>, best: &mut Option<(usize, Repair)>) {
-        for repair in candidates {
-            let Some(Progress { reached, completes_phrase }) = self.progress(&repair) else { continue };
+    /// The `candidates` that work, each with the index of the first token that is not read after it.
+    fn proven(&mut self, candidates: Vec<Repair>) -> Vec<(usize, Repair)> {
+        let with_reach = |repair: Repair| {
+            let Progress { reached, completes_phrase } = self.progress(&repair)?;
             let is_proven = match repair.reason {
                 Reason::Guess | Reason::Suspected(_) => completes_phrase,
                 Reason::Known(_) | Reason::FalseName(_) | Reason::LostText => reached > self.here(),
             };
-            if is_proven && best.as_ref().is_none_or(|(furthest, _)| reached > *furthest) {
-                *best = Some((reached, repair));
-            }
+            is_proven.then_some((reached, repair))
+        };
+        candidates.into_iter().filter_map(with_reach).collect()
+    }
+
+    /// The reading of `other`, which gets as far as `best`, if it is plausible: it is a known kind of mistake, a token
+    /// written twice, or another token for the gap that `best` fills.
+    fn as_rival(&self, mut other: Repair, best: &Repair) -> Option<Help> {
+        if let Some(help) = other.help() {
+            return Some(Help::new(&help.text, help.edits.clone()));
         }
+        let at = other.replaced.start;
+        let (text, span, replacement) = match other.tokens[..] {
+            [] if self.is_doubled(at) => {
+                (format!("remove one {}", self.found(at)), self.token(at).span, " ".into())
+            }
+            [token] if other.replaced.is_empty() && other.replaced == best.replaced => {
+                let word = spelling(token.kind).filter(|_| best.tokens[0].kind != token.kind)?;
+                (format!("add `{word}`"), self.before(at).span.after(), format!(" {word} "))
+            }
+            _ => return None,
+        };
+        Some(Help::new(text, vec![Edit { span, replacement }]))
     }
 
     /// The places at which the mistake may lie, the nearest first.
@@ -148,14 +181,16 @@ impl Reader<'_, '_> {
 
     /// A token written twice.
     fn doubled_tokens(&self, places: &[usize]) -> Vec<Repair> {
-        let is_doubled = |&&at: &&usize| {
-            at > 0
-                && self.kind(at) == self.kind(at - 1)
-                && self.text(at) == self.text(at - 1)
-                && (matches!(self.kind(at), g::ID | g::SEMICOLON)
-                    || self.text(at).len() > 1 && self.kind(at) != g::QUOTIENT)
-        };
-        places.iter().filter(is_doubled).map(|&at| Repair::guess(at..at + 1, Vec::new())).collect()
+        let doubled = places.iter().filter(|&&at| self.is_doubled(at));
+        doubled.map(|&at| Repair::guess(at..at + 1, Vec::new())).collect()
+    }
+
+    fn is_doubled(&self, at: usize) -> bool {
+        at > 0
+            && self.kind(at) == self.kind(at - 1)
+            && self.text(at) == self.text(at - 1)
+            && (matches!(self.kind(at), g::ID | g::SEMICOLON)
+                || self.text(at).len() > 1 && self.kind(at) != g::QUOTIENT)
     }
 
     /// Every change of one token, and every swap of two. A replacement fits too easily to outbid a known kind of mistake.

@@ -46,7 +46,28 @@ impl Reader<'_, '_> {
         self.recovery.lacks_text = true;
         let mut message = error(Code::InvalidDirective, word.span, text);
         message.fix(format!("write `#{directive}`"), span, replacement);
-        Some(Repair::certain(at..self.line_end(at), Vec::new(), message))
+        Some(Repair::trusted(at..self.line_end(at), Vec::new(), message))
+    }
+
+    /// All that stands before the header of the module. A foreign comment there gets its own message.
+    pub fn text_before_module(&mut self) -> Option<Repair> {
+        if self.here() > 0 {
+            return None;
+        }
+        let is_header = |&at: &usize| {
+            self.kind(at) == g::MODULE && (self.token(at).starts_line || self.kind(at + 1) == g::LEFT_PAREN)
+        };
+        let header = (1..).take_while(|&at| self.kind(at) != g::EOF).find(is_header)?;
+        if let Some(comment) = self.foreign_comment(0) {
+            return Some(comment);
+        }
+        self.recovery.lacks_text |= (0..header).any(|at| matches!(self.kind(at), g::DCL | g::SPC | g::TYPE));
+        let text = format!("expected `MODULE` at the start of the program, but found {}", self.found(0));
+        let mut message = error(Code::UnexpectedToken, self.token(0).span, text);
+        message
+            .note(self.token(header).span, "the module starts here")
+            .help("only comments and directives may stand before `MODULE`; a comment starts with `!`");
+        Some(Repair::trusted(0..header, Vec::new(), message))
     }
 
     fn lower_case_keyword(&self, at: usize) -> Option<Repair> {
@@ -60,7 +81,7 @@ impl Reader<'_, '_> {
             format!("keywords are written in upper case, but `{word}` is not"),
         );
         message.fix(format!("write `{upper}`"), token.span, upper);
-        Some(Repair::certain(at..at + 1, vec![Token { kind, ..token }], message))
+        Some(Repair::trusted(at..at + 1, vec![Token { kind, ..token }], message))
     }
 
     fn misspelt_keywords(&mut self, at: usize) -> Vec<Repair> {
@@ -78,16 +99,17 @@ impl Reader<'_, '_> {
         if !near.is_empty() && (matches!(&*word, "NOW" | "DATE") || (0..at).any(is_same_name)) {
             return Vec::new();
         }
-        let is_certain = matches!(near[..], [(_, meant)] if upper == word && is_one_slip(&word, meant));
+        let is_trusted = matches!(near[..], [(_, meant)] if upper == word && is_one_slip(&word, meant));
         let repair = |(kind, meant): (_, &str)| {
             let mut message = error(Code::MisspeltKeyword, token.span, format!("`{word}` is no keyword"));
-            let edits = is_certain.then(|| Edit { span: token.span, replacement: meant.into() });
-            message.fix_all(format!("did you mean `{meant}`?"), edits.into_iter().collect());
+            message
+                .fix(format!("did you mean `{meant}`?"), token.span, meant)
+                .or_else(upper != word || !is_one_slip(&word, meant), "it is a word of another language");
             let keyword = Token { kind, spelling: Spelling::Supplied, ..token };
             Repair {
                 replaced: at..at + 1,
                 tokens: vec![keyword],
-                is_certain,
+                is_trusted,
                 reason: Reason::Suspected(Box::new(message)),
             }
         };
@@ -108,9 +130,9 @@ impl Reader<'_, '_> {
             return None;
         }
         // A lone name or `word name` before the gap is more often the wreck of a statement than a call.
-        let is_certain = at - self.start_before(at) > 1 || self.before(at).kind != g::ID;
+        let is_trusted = at - self.start_before(at) > 1 || self.before(at).kind != g::ID;
         let token = Token::supplied(kind, self.before(at).span.after());
-        Some(Repair { is_certain, ..Repair::certain(at..at, vec![token], self.missing(at, kind)) })
+        Some(Repair { is_trusted, ..Repair::trusted(at..at, vec![token], self.missing(at, kind)) })
     }
 
     /// `i FROM 1 TO 9 REPEAT`
@@ -122,7 +144,7 @@ impl Reader<'_, '_> {
             let mut message =
                 error(Code::MissingToken, name.span, "missing `FOR` before the control variable");
             message.fix("add `FOR`", name.span.before(), "FOR ");
-            Repair::certain(
+            Repair::trusted(
                 at..at,
                 vec![Token { starts_line: name.starts_line, ..Token::supplied(g::FOR, name.span.before()) }],
                 message,
@@ -174,7 +196,7 @@ impl Reader<'_, '_> {
         Some(Repair {
             replaced: at..at + 1,
             tokens,
-            is_certain: false,
+            is_trusted: false,
             reason: Reason::FalseName(Box::new(message)),
         })
     }
@@ -187,7 +209,7 @@ impl Reader<'_, '_> {
         Some(Repair {
             replaced: here..here + 1,
             tokens: vec![Token { kind: g::ID, ..token }],
-            is_certain: true,
+            is_trusted: true,
             reason,
         })
     }
@@ -204,7 +226,7 @@ impl Reader<'_, '_> {
                 help,
                 edit.map(|it| Edit { span: place, replacement: it.into() }).into_iter().collect(),
             );
-            Repair::certain(at..at, tokens, message)
+            Repair::trusted(at..at, tokens, message)
         };
         if at == 0 && token.kind != g::MODULE {
             let text = format!("expected `MODULE` at the start of the program, but found {}", self.found(at));

@@ -124,7 +124,9 @@ impl Part<'_, '_> {
             true => "each `IF` needs its own `FIN;`, also one that follows `ELSE`".to_owned(),
             false => format!("add `{closer};`"),
         };
-        message.fix_all(remedy, Vec::from_iter(self.closing_line(opener, rest.start, closer)));
+        message
+            .fix_all(remedy, Vec::from_iter(self.closing_line(opener, rest.start, closer)))
+            .or_else(!self.is_outlined(opener, rest.start), "the block ends elsewhere");
         message
     }
 
@@ -149,10 +151,10 @@ impl Part<'_, '_> {
             && !(opener..=at).any(|item| self.is_doubtful(item))
     }
 
-    /// The line with `closer` for the block of `opener`, before the item `at`, if its place is certain.
+    /// The line with `closer` for the block of `opener`, before the item `at`, if there is a place for a line.
     fn closing_line(&self, opener: usize, at: usize, closer: &str) -> Option<Edit> {
         let (head, last, next) = (self.span(opener), self.written(at - 1).last()?.span, self.span(at));
-        if !self.is_outlined(opener, at) || [last.file, next.file] != [head.file; 2] {
+        if [last.file, next.file] != [head.file; 2] {
             return None;
         }
         let file = self.recovery.sources.file(head.file);
