@@ -88,6 +88,9 @@ const STATEMENTS: &[(&str, &str)] = &[
     ("ACTIVATE worker, main;", "one name"),
     ("OPEN out, out;", "one name"),
     ("CASE n ALT 1 + 1: ; FIN;", "parentheses"),
+    ("n := SIZEOF(n);", "`SIZEOF n`"),
+    ("return n;", "`RETURN(value);`"),
+    ("\n#IFDEF X\n#FIN", "`X` is a reserved word"),
     ("lock := 1;", "`RELEASE`"),
 ];
 

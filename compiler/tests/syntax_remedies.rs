@@ -1,4 +1,4 @@
-//! Each known kind of slip gets one error. Where the remedy is certain, its edits give the program that was meant.
+//! Each known kind of slip gets one error. Where the remedy has edits, they give the program that was meant.
 
 mod syntax_support;
 
@@ -7,7 +7,7 @@ use smallpearl::syntax::ParseOptions;
 use syntax_support::{in_task, parse};
 
 /// A slip, and the text after the edits.
-const CERTAIN: &[(&str, &str)] = &[
+const EDITED: &[(&str, &str)] = &[
     ("  n := 1\n  m := 2;", "  n := 1;\n  m := 2;"),
     ("  IF b THEN n := 1 FIN;", "  IF b THEN n := 1; FIN;"),
     ("  IF b\n    n := 1;\n  FIN;", "  IF b THEN\n    n := 1;\n  FIN;"),
@@ -101,9 +101,9 @@ const ADVISED: &[(&str, &str, &str)] = &[
 ];
 
 #[test]
-fn certain_remedies_give_the_program_that_was_meant() {
+fn edits_give_the_program_that_was_meant() {
     let mut failures = Vec::new();
-    for (slip, meant) in CERTAIN {
+    for (slip, meant) in EDITED {
         let mut text = in_task(slip);
         let parsed = parse(text.clone(), &ParseOptions::default());
         let mut edits: Vec<_> =
@@ -136,7 +136,7 @@ fn other_slips_get_one_error_with_advice() {
 }
 
 #[test]
-fn a_missing_closer_gets_no_edit_where_its_place_is_in_doubt() {
+fn a_missing_closer_gets_no_sole_edit_where_its_place_is_in_doubt() {
     for slip in [
         "  IF b THEN\n  p;\n  q;",
         "  IF b THEN\n    p; /* two\n  lines */\n  q;",
@@ -147,7 +147,10 @@ fn a_missing_closer_gets_no_edit_where_its_place_is_in_doubt() {
         "  p; IF b THEN\n    p;\n  q;",
     ] {
         let messages = parse(in_task(slip), &ParseOptions::default()).messages;
-        assert!(matches!(&messages[..], [only] if only.helps.iter().all(|it| it.edits.is_empty())), "{slip}");
+        assert!(
+            matches!(&messages[..], [only] if only.helps.iter().all(|it| it.edits.is_empty() || !it.rivals.is_empty())),
+            "{slip}"
+        );
     }
 }
 

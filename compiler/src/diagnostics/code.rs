@@ -20,6 +20,13 @@ macro_rules! codes {
     };
 }
 
+impl Code {
+    /// Whether the code is one of the first group below: source text, preprocessor and syntax.
+    pub fn is_about_syntax(self) -> bool {
+        self <= Code::LimitExceeded
+    }
+}
+
 impl std::str::FromStr for Code {
     type Err = String;
 

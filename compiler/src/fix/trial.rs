@@ -28,6 +28,8 @@ pub struct Trial<'a> {
     errors: BTreeSet<Point>,
     /// The places of the errors that are new, of their notes, and of the messages that should have gone.
     news: BTreeSet<Point>,
+    /// The files of modules that still have a syntax error.
+    unread: FxHashSet<FileId>,
 }
 
 impl<'a> Trial<'a> {
@@ -51,11 +53,15 @@ impl<'a> Trial<'a> {
             moves.insert(file, moved);
         }
         let (result, remedies) = (old.with(texts.into_iter())?, remedies.to_vec());
-        let (ends, errors, news) = Default::default();
-        let mut trial = Trial { old, result, remedies, moves, written, ends, errors, news };
+        let (ends, errors, news, unread) = Default::default();
+        let mut trial = Trial { old, result, remedies, moves, written, ends, errors, news, unread };
         trial.ends = trial.find_ends();
         trial.errors = trial.result.messages.iter().filter(|it| is_error(it)).filter_map(start).collect();
         trial.news = trial.find_news();
+        let syntax_errors =
+            trial.result.messages.iter().filter(|it| is_error(it) && it.code.is_about_syntax());
+        trial.unread =
+            syntax_errors.filter_map(start).map(|(file, _)| trial.result.sources.root(file)).collect();
         Ok(trial)
     }
 
@@ -116,14 +122,25 @@ impl<'a> Trial<'a> {
     /// Whether the message of a remedy is gone, and neither its statements nor the edited ones have a new error.
     ///
     /// On an edited line the statement may have no error at all. An old one can be the edit's fault too, since the
-    /// recovery reads on as if its remedy had been applied.
+    /// recovery reads on as if its remedy had been applied. Where readings differ, that holds up to the next end of
+    /// a statement behind the edit. Where a new line belongs follows from the whole module, so that must have no syntax
+    /// error left.
     pub fn mends(&self, remedy: usize) -> bool {
         let Some(written) = self.written(remedy) else { return false };
+        let adds_line =
+            self.remedies[remedy].help.edits.iter().any(|it| it.replacement.contains(['\n', '\r']));
+        if adds_line && written.iter().any(|it| self.unread.contains(&self.result.sources.root(it.file))) {
+            return false;
+        }
         let has = |points: &BTreeSet<Point>, it: Span| {
             points.range((it.file, it.start)..(it.file, it.end)).next().is_some()
         };
         let is_faulty = |&span: &Span| {
-            let (file, statements) = (self.result.sources.file(span.file), self.statements(span));
+            let file = self.result.sources.file(span.file);
+            let rest = self.statements(span.after()).end.min(file.bytes().len() as u32);
+            let span =
+                if self.remedies[remedy].help.rivals.is_empty() { span } else { Span { end: rest, ..span } };
+            let statements = self.statements(span);
             let start = file.line_range(file.line(span.start)).start as u32;
             let end = file.line_range(file.line(span.end)).end as u32 + 1;
             has(

@@ -1,6 +1,6 @@
 //! `smallpearl fmt` on files.
 
-use crate::support::Folder;
+use crate::support::{Folder, SMALLPEARL};
 
 const UNTIDY: &str = "MODULE(m);PROBLEM;  ! Maß\r\nMODEND;";
 const TIDY: &str = "MODULE(m);\r\nPROBLEM; ! Maß\r\nMODEND;\r\n";
@@ -38,4 +38,28 @@ fn a_bad_file_is_untouched_and_does_not_stop_the_others() {
     folder.smallpearl("fmt a.prl").is(1).says("missing `;`");
     folder.smallpearl("fmt gone.prl a.prl b.prl").is(2).says("cannot read `gone.prl`");
     assert_eq!((folder.read("a.prl"), folder.read("b.prl")), (broken.to_owned(), TIDY.to_owned()));
+}
+
+#[test]
+fn hard_links_stay() {
+    let folder = Folder::new();
+    for text in [UNTIDY.to_owned(), UNTIDY.replace(';', ";          ")] {
+        folder.write("a.prl", text).shell("ln -f a.prl b.prl").is(0);
+        folder.smallpearl("fmt a.prl").is(0);
+        assert_eq!(folder.read("b.prl"), TIDY);
+        folder.shell("test a.prl -ef b.prl && ! ls smallpearl-*").is(0);
+    }
+}
+
+#[test]
+fn a_failed_write_loses_nothing() {
+    // It fits below the limit on the size of files, and the formatted text does not.
+    let text = format!("MODULE(m);PROBLEM;t:TASK;{}END;MODEND;", "BEGIN END;".repeat(45));
+    let folder = Folder::new();
+    for links in ["true", "ln a.prl b.prl"] {
+        let line = format!("{links}; trap '' XFSZ; ulimit -f 1; '{SMALLPEARL}' fmt a.prl");
+        folder.write("a.prl", &text).shell(&line).says("cannot format `a.prl`");
+        assert_eq!(folder.read("a.prl"), text);
+        folder.shell("! ls smallpearl-*").is(0);
+    }
 }

@@ -10,6 +10,7 @@ mod commands;
 mod debugging;
 mod every_order;
 mod files;
+mod fix;
 mod fmt;
 mod large;
 mod messages;

@@ -1,11 +1,10 @@
-//! The formats of messages, the options about warnings, `check --fix` and `explain`.
+//! The formats of messages, the options about warnings, and `explain`.
 
 use crate::support::{Folder, SMALLPEARL, program};
-use crate::verify::{as_saved, faulty};
+use crate::verify::faulty;
 use serde_json::{Value, json};
-use std::fs;
 
-/// A program in which an included file has a certain slip and a name that is declared twice.
+/// A program in which an included file has a slip and a name that is declared twice.
 fn with_include() -> Folder {
     let folder = Folder::new();
     folder.write("m.prl", "MODULE(m);\nPROBLEM;\nDCL n FIXED;\n#INCLUDE 'my part.inc'\nMODEND;\n");
@@ -92,6 +91,24 @@ fn sarif_has_rules_results_and_fixes() {
 }
 
 #[test]
+fn sarif_has_what_github_demands() {
+    let folder = Folder::new();
+    folder.write("m.prl", "MODULE(m); PROBLEM; MODEND;");
+    for command in ["build", "check -DMAX=1"] {
+        let stdout = folder.smallpearl(&format!("{command} m.prl --message-format=sarif")).stdout;
+        let run = &serde_json::from_str::<Value>(&stdout).unwrap()["runs"][0];
+        let location = &run["results"][0]["locations"][0]["physicalLocation"];
+        assert_eq!(
+            (&location["artifactLocation"]["uri"], &location["region"]["startLine"]),
+            (&json!("m.prl"), &json!(1))
+        );
+        assert!(
+            run["tool"]["driver"]["rules"][0]["shortDescription"]["text"].as_str().unwrap().ends_with('.')
+        );
+    }
+}
+
+#[test]
 fn warnings_can_be_errors_or_allowed_but_errors_stay() {
     let folder = Folder::new();
     folder.write("m.prl", program("unused: ;")).write("bad.prl", faulty(""));
@@ -114,24 +131,12 @@ fn past_the_limit_warnings_give_way_to_errors() {
 }
 
 #[test]
-fn fix_applies_what_is_certain_and_keeps_the_encoding() {
-    let before = program("BEGIN\n  dcl x float;\n  if x = 1 then x := sqrt(x) FIN; // done\nEND;");
-    let after = program("BEGIN\n  DCL x FLOAT;\n  IF x == 1 THEN x := SQRT(x); FIN; ! done\nEND;");
+fn no_help_line_stands_twice() {
     let folder = Folder::new();
-    for (old, new) in as_saved(&before).into_iter().zip(as_saved(&after)) {
-        folder.write("m.prl", old).smallpearl("check --fix m.prl").is(0).says("fixed: write `DCL`");
-        assert_eq!(fs::read(folder.path("m.prl")).unwrap(), new, "{}", folder.read("m.prl"));
-    }
-}
-
-#[test]
-fn fix_reaches_included_files_and_reports_the_rest() {
-    let folder = with_include();
-    folder.smallpearl("check --fix m.prl").is(1).says("`n` is declared twice");
-    assert_eq!(folder.read("my part.inc"), "DCL k FIXED;\n\tDCL n FLOAT;\n");
-    let from_macro = program("#DEFINE root sqrt(2)\nPUT root TO out;");
-    folder.write("m.prl", &from_macro).smallpearl("check --fix m.prl").is(1);
-    assert_eq!(folder.read("m.prl"), from_macro);
+    folder.write("m.prl", program("IF 1 = 1 AND 2 = 2 THEN ; FIN;"));
+    let stdout = folder.smallpearl("check m.prl --message-format=json").stdout;
+    let helps = &serde_json::from_str::<Value>(&stdout).unwrap()["helps"];
+    assert!(helps[1].is_null() && helps[0]["edits"][1].is_object(), "{helps}");
 }
 
 #[test]

@@ -72,6 +72,8 @@ class Editor:
     def __init__(self, client: LanguageClient, folder: Path) -> None:
         self.client, self.folder = client, folder
         self.texts: dict[str, str] = {}
+        self.registrations: list[types.Registration] = []
+        client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda it: self.registrations.extend(it.registrations))
 
     def uri(self, name: str) -> str:
         return (self.folder / name).as_uri()
@@ -111,6 +113,9 @@ async def client(lsp_client: LanguageClient) -> AsyncIterator[None]:
 
 @pytest.fixture
 async def editor(client: LanguageClient, tmp_path: Path) -> Editor:
+    """Its folder is a link, so the server must keep to the client's spelling of paths."""
+    (tmp_path / "real").mkdir()
+    (tmp_path / "Übung 1").symlink_to(tmp_path / "real")
     editor = Editor(client, tmp_path / "Übung 1")
     for name, text in [("limits.inc", LIMITS), ("tank.prl", TANK), ("plant.prl", PLANT)]:
         editor.save(name, text)
@@ -221,12 +226,43 @@ async def test_rename_refuses(editor: Editor, word: str, new: str, reason: str) 
         ("#DEFINE TOTAL sum\nTOTAL := 0;", "macro"),
         ('__cpp__("_sum = 0;");', "inserted C"),
         ("sum := ;", "syntax error"),
+        ("#IFDEF TRACE\nfresh := 0;\n#FIN", "`fresh` in a macro or in a dropped branch"),
+        ('__cpp__("int _fresh = 0;");', "`fresh` in inserted C"),
+        ('#IFDEF TRACE\n__cpp__("_sum = 0;");\n#FIN', "inserted C"),
+        ("#IFDEF TRACE\n#INCLUDE 'trace.inc'\n#FIN", "dropped branch"),
     ],
 )
 async def test_rename_leaves_no_use_behind(editor: Editor, line: str, reason: str) -> None:
+    editor.save("trace.inc", "sum := 0;\n")
     await editor.type("plant.prl", PLANT.replace("    END;", f"{line}\nEND;"))
     with pytest.raises(JsonRpcException, match=reason):
         await editor.ask("rename", "plant.prl", "sum", newName="fresh")
+
+
+@pytest.mark.parametrize(
+    "line", ["SPC fill PROC GLOBAL(tank);", "DCL (sum, fresh) FIXED;", '__cpp__("void fill();");']
+)
+async def test_rename_of_an_export_heeds_modules_that_do_not_use_it(editor: Editor, line: str) -> None:
+    editor.save("log.prl", f"MODULE(log);\nPROBLEM;\n#IFDEF TRACE\n{line}\n#FIN\nMODEND;\n")
+    with pytest.raises(JsonRpcException, match=r"log\.prl"):
+        await editor.ask("rename", "plant.prl", "fill", newName="fresh")
+    assert await editor.ask("rename", "plant.prl", "sum", newName="fresh")
+
+
+async def test_a_change_on_disk_is_watched_for(editor: Editor) -> None:
+    await editor.ask("documentSymbol", "plant.prl")
+    [registration] = editor.registrations
+    assert registration.method == types.WORKSPACE_DID_CHANGE_WATCHED_FILES
+    editor.save("limits.inc", LIMITS.replace("most", "least"))
+    change = types.FileEvent(editor.uri("limits.inc"), types.FileChangeType.Changed)
+    editor.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([change]))
+    assert [it["code"] for it in await editor.messages("plant.prl")] == ["undeclared-name"]
+
+
+async def test_each_reading_of_a_mistake_is_offered(editor: Editor) -> None:
+    [message] = await editor.type("plant.prl", PLANT.replace("'1'B", "'1'B & '0'B"))
+    actions = await editor.ask("codeAction", "plant.prl", range=message["range"], context={"diagnostics": []})
+    assert [(it["title"], it["isPreferred"]) for it in actions] == [("write `AND`", False), ("write `CAT`", False)]
 
 
 async def test_symbols(editor: Editor) -> None:

@@ -54,7 +54,7 @@ const HABITS: &[(&str, &str, &str, Remedy)] = &[
     ("+ + ; ¦ - - ;", ":= 1;", "PEARL has no `++` and no `--`", WRITE_OUT),
     ("+ = ¦ - = ¦ * = ¦ /=", ":=", "PEARL has no `{}` that assigns", WRITE_OUT),
     ("( )", "", "a procedure without parameters takes no parentheses", Exact),
-    ("DO ¦ LOOP ¦ THEN ¦ :", "REPEAT", "the head of a loop ends with `REPEAT`, not `{}`", Exact),
+    ("DO BEGIN ¦ DO ¦ LOOP ¦ THEN ¦ :", "REPEAT", "the head of a loop ends with `REPEAT`, not `{}`", Exact),
     ("DO ¦ REPEAT ¦ :", "THEN", "the condition of an `IF` ends with `THEN`, not `{}`", Exact),
     ("; THEN", "THEN", "no `;` stands before `THEN`", Exact),
     ("; REPEAT", "REPEAT", "no `;` stands before `REPEAT`", Exact),

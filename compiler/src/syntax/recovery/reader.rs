@@ -194,6 +194,9 @@ impl<'a> Reader<'_, 'a> {
             None => Some(self.unexpected()),
         };
         if let Some(mut message) = message.filter(|_| self.doubt.is_none() || self.recovery.reports_all) {
+            if let Some((help, repair)) = message.helps.first_mut().zip(repair.as_mut()) {
+                help.rivals.extend(repair.rivals.drain(..).filter(|rival| rival.edits != help.edits));
+            }
             // An edit would hit the name of the macro, not its text.
             let is_from_macro =
                 |it: &Token| matches!(it.spelling, Spelling::Source(spelt) if spelt != it.span);

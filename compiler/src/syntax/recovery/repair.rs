@@ -34,6 +34,8 @@ pub struct Repair {
     /// Whether the result is likely enough to be checked like any other text.
     pub is_trusted: bool,
     pub reason: Reason,
+    /// The other readings that get as far.
+    pub rivals: Vec<Help>,
 }
 
 /// What a [`Repair`] tells about the mistake.
@@ -52,7 +54,13 @@ pub enum Reason {
 
 impl Repair {
     pub fn trusted(replaced: Range<usize>, tokens: Vec<Token>, message: Diagnostic) -> Repair {
-        Repair { replaced, tokens, is_trusted: true, reason: Reason::Known(Box::new(message)) }
+        Repair {
+            replaced,
+            tokens,
+            is_trusted: true,
+            reason: Reason::Known(Box::new(message)),
+            rivals: Vec::new(),
+        }
     }
 
     /// The mistake is known, but not what exactly was meant.
@@ -61,15 +69,15 @@ impl Repair {
     }
 
     /// The remedy that the repair stands for.
-    fn help(&mut self) -> Option<&mut Help> {
-        match &mut self.reason {
-            Reason::Known(message) | Reason::Suspected(message) => message.helps.first_mut(),
+    fn help(&self) -> Option<&Help> {
+        match &self.reason {
+            Reason::Known(message) | Reason::Suspected(message) => message.helps.first(),
             Reason::FalseName(_) | Reason::LostText | Reason::Guess => None,
         }
     }
 
     fn guess(replaced: Range<usize>, tokens: Vec<Token>) -> Repair {
-        Repair { replaced, tokens, is_trusted: false, reason: Reason::Guess }
+        Repair { replaced, tokens, is_trusted: false, reason: Reason::Guess, rivals: Vec::new() }
     }
 }
 
@@ -101,12 +109,9 @@ impl Reader<'_, '_> {
         proven.extend(self.proven(guesses));
         let furthest = proven.iter().map(|(reached, _)| *reached).max()?;
         let mut equals = proven.into_iter().filter(|(reached, _)| *reached == furthest).map(|(_, it)| it);
-        let mut best = equals.next()?;
-        let rivals: Vec<_> = equals.filter_map(|other| self.as_rival(other, &best)).collect();
-        if let Some(help) = best.help() {
-            help.rivals.extend(rivals.into_iter().filter(|rival| rival.edits != help.edits));
-        }
-        Some(best)
+        let best = equals.next()?;
+        let rivals = equals.filter_map(|other| self.as_rival(&other, &best)).collect();
+        Some(Repair { rivals, ..best })
     }
 
     /// The `candidates` that work, each with the index of the first token that is not read after it.
@@ -123,8 +128,8 @@ impl Reader<'_, '_> {
     }
 
     /// The reading of `other`, which gets as far as `best`, if it is plausible: it is a known kind of mistake, a token
-    /// written twice, or another token for the gap that `best` fills.
-    fn as_rival(&self, mut other: Repair, best: &Repair) -> Option<Help> {
+    /// written twice, or another token for the gap that `best` fills. Beside a mere guess, any reading is plausible.
+    fn as_rival(&self, other: &Repair, best: &Repair) -> Option<Help> {
         if let Some(help) = other.help() {
             return Some(Help::new(&help.text, help.edits.clone()));
         }
@@ -137,7 +142,7 @@ impl Reader<'_, '_> {
                 let word = spelling(token.kind).filter(|_| best.tokens[0].kind != token.kind)?;
                 (format!("add `{word}`"), self.before(at).span.after(), format!(" {word} "))
             }
-            _ => return None,
+            _ => return matches!(best.reason, Reason::Guess).then(|| Help::new("another guess", Vec::new())),
         };
         Some(Help::new(text, vec![Edit { span, replacement }]))
     }

@@ -111,6 +111,7 @@ impl Reader<'_, '_> {
                 tokens: vec![keyword],
                 is_trusted,
                 reason: Reason::Suspected(Box::new(message)),
+                rivals: Vec::new(),
             }
         };
         near.into_iter().map(repair).collect()
@@ -198,6 +199,7 @@ impl Reader<'_, '_> {
             tokens,
             is_trusted: false,
             reason: Reason::FalseName(Box::new(message)),
+            rivals: Vec::new(),
         })
     }
 
@@ -211,6 +213,7 @@ impl Reader<'_, '_> {
             tokens: vec![Token { kind: g::ID, ..token }],
             is_trusted: true,
             reason,
+            rivals: Vec::new(),
         })
     }
 

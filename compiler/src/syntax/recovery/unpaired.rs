@@ -144,7 +144,7 @@ impl Part<'_, '_> {
             false => next.indentation == indentation,
         };
         starts_line
-            && at > opener + 1
+            && (opener + 1..at).any(|inner| self.items[inner].starts_line)
             && (opener + 1..at).all(lies_inside)
             && self.written(at)[0].starts_line
             && self.items.get(at).is_none_or(lies_outside)
@@ -174,12 +174,13 @@ impl Part<'_, '_> {
         let what = if previous == Phrase::Label { "a label" } else { "a branch" };
         let text = format!("{what} needs a statement, but {} follows", self.word(at));
         let mut message = error(Code::EmptyBranch, self.span(at), text);
+        let shares_next =
+            matches!(previous, Phrase::Case | Phrase::Alt) && self.items[at].phrase.is_divider();
         if let Some(Token { span: end, .. }) = self.written(at - 1).last() {
-            message.note(*end, "the statement belongs behind this").fix(
-                "the empty statement `;` will do",
-                end.after(),
-                " ;",
-            );
+            message
+                .note(*end, "the statement belongs behind this")
+                .fix("the empty statement `;` will do", end.after(), " ;")
+                .or_else(shares_next, "it is to share the statements of the next branch");
         }
         message
     }
