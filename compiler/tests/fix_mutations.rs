@@ -15,34 +15,55 @@ use smallpearl::diagnostics::has_errors;
 use smallpearl::driver::with_large_stack;
 use smallpearl::link::Extent;
 use smallpearl::options::Options;
-use smallpearl::{fix, source::rewrite};
+use smallpearl::source::SourceMap;
+use smallpearl::source::rewrite::{Replacement, replaced};
+use smallpearl::{fix, syntax};
+use smallpearl_grammar::generated as g;
 
 const USUAL_SEEDS: u64 = 400;
 const LEAST_PERCENT_REPAIRED: usize = 18;
 
-/// The C++ of a text without errors. A mended text may be laid out differently, so positions and empty
-/// statements are left out.
+/// The C++ of a text without errors. A mended text may be laid out differently, so line numbers are left out.
 fn meaning(sample: &Sample, text: &[u8]) -> Option<String> {
     let (program, messages) = in_memory::load(&sample.path, text, Options::default(), Extent::Partial);
-    (!has_errors(&messages)).then(|| without_positions(&program.to_cpp(false)))
+    let cpp = (!has_errors(&messages)).then(|| program.to_cpp(false))?;
+    let code =
+        cpp.lines().filter(|line| !line.starts_with("#line")).flat_map(str::split_whitespace).join(" ");
+    Some(code.split(".prl:").map(|it| it.trim_start_matches(|it: char| it.is_ascii_digit())).collect())
 }
 
-fn without_positions(cpp: &str) -> String {
-    let code = cpp
-        .lines()
-        .filter(|line| !line.starts_with("#line"))
-        .flat_map(str::split_whitespace)
-        .filter(|it| *it != ";")
-        .join(" ");
-    code.split(".prl:").map(|it| it.trim_start_matches(|it: char| it.is_ascii_digit())).collect()
+/// A slip can leave an empty statement behind, which counts for the distance between polls.
+fn without_empty_statements(text: &[u8]) -> Vec<u8> {
+    let mut sources = SourceMap::default();
+    let file = sources.add(Default::default(), text.into());
+    let mut text = sources.file(file).bytes().to_vec();
+    for (first, second) in syntax::scan(&sources, file).iter().filter(|it| !it.is_comment()).tuple_windows() {
+        if matches!(first.kind, g::SEMICOLON | g::REPEAT | g::BEGIN) && second.kind == g::SEMICOLON {
+            text[second.span.start as usize] = b' ';
+        }
+    }
+    text
 }
 
-/// A changed text, and whether it has one mistake only.
-fn mutant<'a>(samples: &'a [Sample], random: &mut Rng) -> (&'a Sample, Vec<u8>, bool) {
+/// Whether `text` is valid, and does something else than the sample.
+fn differs(sample: &Sample, text: &[u8]) -> bool {
+    let plain = |text| meaning(sample, &without_empty_statements(text));
+    meaning(sample, text).is_some() && plain(text) != plain(&sample.bytes)
+}
+
+struct Mutant<'a> {
+    sample: &'a Sample,
+    text: Vec<u8>,
+    /// The habits that went into the text.
+    changes: Vec<Replacement>,
+    has_one_mistake: bool,
+}
+
+fn mutant<'a>(samples: &'a [Sample], random: &mut Rng) -> Mutant<'a> {
     if random.usize(..4) == 0 {
         let sample = &samples[random.usize(..samples.len())];
-        let (text, changes) = sample.with_slip(random);
-        return (sample, text, changes.len() == 1);
+        let (text, places) = sample.with_slip(random);
+        return Mutant { sample, text, changes: Vec::new(), has_one_mistake: places.len() == 1 };
     }
     // The habit is chosen first, so that the rare ones get their turn.
     let habit = habits::any(random);
@@ -50,55 +71,74 @@ fn mutant<'a>(samples: &'a [Sample], random: &mut Rng) -> (&'a Sample, Vec<u8>, 
     random.shuffle(&mut order);
     let mut found = order.into_iter().map(|it| (it, habit.uses(it))).filter(|(_, uses)| !uses.is_empty());
     let (sample, mut uses) = found.next().unwrap_or_else(|| panic!("no program suits {habit:?}"));
-    let is_single = random.bool();
-    if is_single {
+    if random.bool() {
         uses = vec![uses.swap_remove(random.usize(..uses.len()))];
     } else {
         uses.extend((0..random.usize(..12)).flat_map(|_| habits::any(random).uses(sample)));
     }
-    (sample, rewrite::replaced(&sample.bytes, habits::without_overlaps(uses)), is_single)
+    let changes = habits::without_overlaps(uses);
+    Mutant {
+        sample,
+        text: replaced(&sample.bytes, changes.clone()),
+        has_one_mistake: changes.len() == 1,
+        changes,
+    }
+}
+
+impl Mutant<'_> {
+    /// Whether the text no longer tells what was meant. A change can be valid PEARL by itself, as the label `default:`
+    /// is, and `PROC( )` is the same whether a type was lost or a habit of C shows.
+    fn hides_its_meaning(&self) -> bool {
+        let differs_alone =
+            |it: &Replacement| differs(self.sample, &replaced(&self.sample.bytes, vec![it.clone()]));
+        memchr::memmem::find(&self.text, b"PROC( )").is_some() || self.changes.iter().any(differs_alone)
+    }
+
+    /// Whether fixing has repaired the text, or else what has gone wrong.
+    fn is_repaired(&self) -> Result<bool, String> {
+        let Mutant { sample, text, .. } = self;
+        let options = in_memory::with_text(&sample.path, text, Options::default());
+        let fixes = fix::mend(std::slice::from_ref(&sample.path), &options, &Default::default()).unwrap();
+        let finding = match &fixes.changes[..] {
+            [] => return Ok(false),
+            [change] if change.path == sample.path => match meaning(sample, &change.new) {
+                None if self.has_one_mistake => "is edited, but not repaired",
+                None => return Ok(false),
+                _ if !differs(sample, &change.new) => return Ok(true),
+                _ if self.hides_its_meaning() => return Ok(false),
+                _ => "means something else",
+            },
+            _ => "leads to an edit of another file",
+        };
+        let diff = |new: &[u8]| {
+            let [old, new] = [&sample.bytes, new].map(String::from_utf8_lossy);
+            similar::TextDiff::from_lines(&*old, &*new).unified_diff().context_radius(1).to_string()
+        };
+        let path = sample.path.display();
+        Err(format!("{path} {finding}\n{}after the fix:\n{}", diff(text), diff(&fixes.changes[0].new)))
+    }
 }
 
 #[test]
 fn what_is_repaired_translates_as_the_original_does() {
     let samples = samples::all();
-    let (mut rejected, mut repaired, mut findings) = (0, 0, Vec::new());
+    let (mut rejected, mut repaired, mut findings) = (0, 0, 0);
     with_large_stack(|| {
         for seed in seeds::range(0..USUAL_SEEDS) {
-            let (sample, text, is_single) = mutant(&samples, &mut Rng::with_seed(seed));
-            if meaning(sample, &text).is_some() {
-                continue;
-            }
-            rejected += 1;
-            let options = in_memory::with_text(&sample.path, &text, Options::default());
-            let fixes = fix::mend(std::slice::from_ref(&sample.path), &options, &Default::default()).unwrap();
-            let finding = match &fixes.changes[..] {
-                [] => continue,
-                [change] if change.path == sample.path => match meaning(sample, &change.new) {
-                    None if is_single => "is edited, but not repaired",
-                    None => continue,
-                    new if new != meaning(sample, &sample.bytes) => "means something else",
-                    _ => {
-                        repaired += 1;
-                        continue;
+            let mutant = mutant(&samples, &mut Rng::with_seed(seed));
+            if meaning(mutant.sample, &mutant.text).is_none() {
+                rejected += 1;
+                match mutant.is_repaired() {
+                    Ok(is_repaired) => repaired += usize::from(is_repaired),
+                    Err(finding) => {
+                        findings += 1;
+                        println!("seed {seed}: {finding}");
                     }
-                },
-                _ => "leads to an edit of another file",
-            };
-            let texts = [&sample.bytes, &text, &fixes.changes[0].new].map(|it| String::from_utf8_lossy(it));
-            let [slip, remedy] = [0, 1].map(|at| {
-                similar::TextDiff::from_lines(&*texts[0], &*texts[at + 1])
-                    .unified_diff()
-                    .context_radius(1)
-                    .to_string()
-            });
-            findings.push(format!(
-                "seed {seed}: {} {finding}\n{slip}after the fix:\n{remedy}",
-                sample.path.display()
-            ));
+                }
+            }
         }
     });
     println!("{repaired} of {rejected} rejected mutants were repaired");
-    assert!(findings.is_empty(), "{}", findings.join("\n"));
+    assert_eq!(findings, 0);
     assert!(rejected < 100 || repaired * 100 >= rejected * LEAST_PERCENT_REPAIRED);
 }

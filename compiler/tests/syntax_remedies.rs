@@ -110,6 +110,10 @@ fn edits_give_the_program_that_was_meant() {
             parsed.messages.iter().flat_map(|it| &it.helps).flat_map(|it| &it.edits).collect();
         edits.sort_by_key(|edit| edit.span);
         edits.iter().rev().for_each(|edit| text.replace_range(edit.span.range(), &edit.replacement));
+        let mut rivals = parsed.messages.iter().flat_map(|it| &it.helps).flat_map(|it| &it.rivals);
+        if let Some(rival) = rivals.find(|it| it.edits.is_empty()) {
+            failures.push(format!("{slip}\nno trial can rule out: {}", rival.text));
+        }
         if parsed.messages.len() != 1 || text != in_task(meant) {
             failures.push(format!(
                 "{slip}\n{text}{:?}",

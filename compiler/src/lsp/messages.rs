@@ -10,11 +10,14 @@ use lsp_types::{
 };
 use serde_json::{Value, json};
 
+/// The other readings of one remedy that are offered. A gap between two names has one for each operator.
+const RIVALS_SHOWN: usize = 3;
+
 pub fn diagnostics(snapshot: &Snapshot) -> Vec<lsp_types::Diagnostic> {
     shown(snapshot).map(|(_, shown)| shown).collect()
 }
 
-/// Every reading with edits, of the messages on the lines of `range`. One without a rival is preferred.
+/// The readings with edits, of the messages on the lines of `range`. One without a rival is preferred.
 pub fn quick_fixes(snapshot: &Snapshot, range: Range) -> Vec<Value> {
     let mut actions = Vec::new();
     for (message, shown) in shown(snapshot) {
@@ -22,7 +25,11 @@ pub fn quick_fixes(snapshot: &Snapshot, range: Range) -> Vec<Value> {
             continue;
         }
         let first = message.helps.iter().map(|help| (help, help.rivals.is_empty()));
-        let rivals = message.helps.iter().flat_map(|help| &help.rivals).map(|rival| (rival, false));
+        let rivals = message
+            .helps
+            .iter()
+            .flat_map(|help| help.rivals.iter().take(RIVALS_SHOWN))
+            .map(|rival| (rival, false));
         for (help, is_preferred) in first.chain(rivals).filter(|(help, _)| !help.edits.is_empty()) {
             let edit =
                 workspace_edit(help.edits.iter().map(|it| (snapshot.location(it.span), &*it.replacement)));

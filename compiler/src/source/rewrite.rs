@@ -9,6 +9,7 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 /// New bytes for a range of a text. An empty range inserts.
+#[derive(Clone)]
 pub struct Replacement {
     pub range: Range<usize>,
     pub bytes: Vec<u8>,

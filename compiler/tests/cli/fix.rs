@@ -42,8 +42,8 @@ fn remedies_that_need_each_other_pass_together() {
         ("  IF ok & n > 1 & n < 5 THEN act(); FIN;", "  IF ok AND n > 1 AND n < 5 THEN act; FIN;"),
         ("  n := 1\n  act;", "  n := 1;\n  act;"),
         (
-            "  TO 2 REPEAT\n    IF ok THEN\n      act;\n  n := 1;",
-            "  TO 2 REPEAT\n    IF ok THEN\n      act;\n    FIN;\n  END;\n  n := 1;",
+            "  TO 2 REPEAT\n    IF ok THEN\n      act;",
+            "  TO 2 REPEAT\n    IF ok THEN\n      act;\n    FIN;\n  END;",
         ),
         ("  __cpp__('puts(\"hi\");');", "  __cpp__(\"puts(\\\"hi\\\");\");"),
     ] {

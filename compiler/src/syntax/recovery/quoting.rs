@@ -165,8 +165,19 @@ impl Reader<'_, '_> {
         }) {
             span = span.to(behind.remove(0).span);
         }
-        let tokens = [vec![Token::hole(g::CHAR_LITERAL, span)], behind].concat();
-        Some(Repair::doubtful(here..self.line_end(here), tokens, message))
+        let literal = vec![Token::hole(g::CHAR_LITERAL, span)];
+        // The rest of the line is read afresh only if the text has misled the lexer.
+        let mut line =
+            (here..).take_while(|&at| at == here || !self.token(at).starts_line && self.kind(at) != g::EOF);
+        Some(
+            match line
+                .find(|&at| self.token(at).span.end >= span.end)
+                .filter(|&at| self.token(at).span.end == span.end)
+            {
+                Some(last) => Repair::doubtful(here..last + 1, literal, message),
+                None => Repair::doubtful(here..self.line_end(here), [literal, behind].concat(), message),
+            },
+        )
     }
 
     /// The message for the refused token, if that is no token of the language at all.

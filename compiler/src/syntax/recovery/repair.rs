@@ -128,23 +128,30 @@ impl Reader<'_, '_> {
     }
 
     /// The reading of `other`, which gets as far as `best`, if it is plausible: it is a known kind of mistake, a token
-    /// written twice, or another token for the gap that `best` fills. Beside a mere guess, any reading is plausible.
+    /// written twice, a swap, or another token for the gap that `best` fills. Beside a mere guess, any reading is.
     fn as_rival(&self, other: &Repair, best: &Repair) -> Option<Help> {
         if let Some(help) = other.help() {
             return Some(Help::new(&help.text, help.edits.clone()));
         }
         let at = other.replaced.start;
-        let (text, span, replacement) = match other.tokens[..] {
-            [] if self.is_doubled(at) => {
-                (format!("remove one {}", self.found(at)), self.token(at).span, " ".into())
-            }
+        let edit = |span, replacement: &str| Edit { span, replacement: replacement.into() };
+        match other.tokens[..] {
+            [] if self.is_doubled(at) => Some(Help::new(
+                format!("remove one {}", self.found(at)),
+                vec![edit(self.token(at).span, " ")],
+            )),
             [token] if other.replaced.is_empty() && other.replaced == best.replaced => {
                 let word = spelling(token.kind).filter(|_| best.tokens[0].kind != token.kind)?;
-                (format!("add `{word}`"), self.before(at).span.after(), format!(" {word} "))
+                let edits = vec![edit(self.before(at).span.after(), &format!(" {word} "))];
+                Some(Help::new(format!("add `{word}`"), edits))
             }
-            _ => return matches!(best.reason, Reason::Guess).then(|| Help::new("another guess", Vec::new())),
-        };
-        Some(Help::new(text, vec![Edit { span, replacement }]))
+            [second, first] if first.is_verbatim() && second.is_verbatim() && other.replaced.len() == 2 => {
+                let edits = [(first, at + 1), (second, at)]
+                    .map(|(it, at)| edit(it.span, &format!(" {} ", self.text(at))));
+                Some(Help::new(format!("swap {} and {}", self.found(at), self.found(at + 1)), edits.into()))
+            }
+            _ => matches!(best.reason, Reason::Guess).then(|| Help::new("another guess", Vec::new())),
+        }
     }
 
     /// The places at which the mistake may lie, the nearest first.
