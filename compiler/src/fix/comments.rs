@@ -1,4 +1,4 @@
-//! No edit turns code into comment or comment into code, and none changes a comment.
+//! No edit turns code into comment or comment into code, and none changes a comment or swallows a directive.
 
 use super::draft::Draft;
 use crate::diagnostics::Edit;
@@ -10,8 +10,12 @@ use smallpearl_grammar::generated as g;
 pub fn are_kept_by(edit: &Edit, draft: &Draft) -> bool {
     let (span, tokens) = (edit.span, draft.tokens(edit.span.file));
     let text = draft.sources.file(span.file).bytes();
-    let before = tokens[..tokens.partition_point(|it| it.span.end <= span.start)].last();
-    let behind = tokens.get(tokens.partition_point(|it| it.span.start < span.end));
+    let first = tokens.partition_point(|it| it.span.end <= span.start);
+    let last = tokens.partition_point(|it| it.span.start < span.end);
+    if tokens[first..last].iter().any(|it| it.kind == g::DIRECTIVE && it.span != span) {
+        return false;
+    }
+    let (before, behind) = (tokens[..first].last(), tokens.get(last));
     let start = before.map_or(0, |it| it.span.start as usize);
     let end = behind.map_or(text.len(), |it| it.span.end as usize);
     let new = [&text[start..span.range().start], edit.replacement.as_bytes(), &text[span.range().end..end]];

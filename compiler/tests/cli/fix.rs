@@ -40,6 +40,7 @@ fn remedies_that_need_each_other_pass_together() {
     for (before, after) in [
         ("  text := “ab” CAT “cd”;", "  text := 'ab' CAT 'cd';"),
         ("  IF ok & n > 1 & n < 5 THEN act(); FIN;", "  IF ok AND n > 1 AND n < 5 THEN act; FIN;"),
+        ("  byte := low XOR high | low;", "  byte := low EXOR high OR low;"),
         ("  n := 1\n  act;", "  n := 1;\n  act;"),
         (
             "  TO 2 REPEAT\n    IF ok THEN\n      act;",
@@ -64,6 +65,7 @@ fn code_stays_code_and_comments_stay_comments() {
         "  act; // n := 1;",
         "  IF n != 1 THEN\n    act;\n  FIN;",
         "  text := ‘hi!’;",
+        "  IF ok;\n#IFDEF TRACE\n  AND n > 1\n#FIN\n  THEN act; FIN;",
         "  IF ok; ! why\n  THEN act; FIN;",
     ] {
         stays(&module(statements));

@@ -130,6 +130,12 @@ impl Reader<'_, '_> {
     /// The reading of `other`, which gets as far as `best`, if it is plausible: it is a known kind of mistake, a token
     /// written twice, a swap, or another token for the gap that `best` fills. Beside a mere guess, any reading is.
     fn as_rival(&self, other: &Repair, best: &Repair) -> Option<Help> {
+        // `XOR` is a word of other languages, and so no misspelt `OR`.
+        if matches!((&best.reason, &other.reason), (Reason::Known(_), Reason::Suspected(_)))
+            && other.replaced == best.replaced
+        {
+            return None;
+        }
         if let Some(help) = other.help() {
             return Some(Help::new(&help.text, help.edits.clone()));
         }
