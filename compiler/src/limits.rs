@@ -27,7 +27,7 @@ pub const MACRO_TOKENS: usize = 2_000_000;
 /// The syntax errors after which the rest of a file is left unread.
 pub const SYNTAX_ERRORS: usize = 200;
 
-/// The same for `check --fix`, which must read a file to its end to judge an edit.
+/// The syntax errors in a file past which `check --fix` leaves it alone.
 pub const SYNTAX_ERRORS_TO_FIX: usize = 20_000;
 
 /// The messages that one run shows.
