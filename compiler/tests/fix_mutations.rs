@@ -98,8 +98,8 @@ impl Mutant<'_> {
     fn is_repaired(&self) -> Result<bool, String> {
         let Mutant { sample, text, .. } = self;
         let options = in_memory::with_text(&sample.path, text, Options::default());
-        let fixes = fix::mend(std::slice::from_ref(&sample.path), &options, &Default::default()).unwrap();
-        let finding = match &fixes.changes[..] {
+        let changes = fix::mend(std::slice::from_ref(&sample.path), &options, &Default::default()).unwrap();
+        let finding = match &changes[..] {
             [] => return Ok(false),
             [change] if change.path == sample.path => match meaning(sample, &change.new) {
                 None if self.has_one_mistake => "is edited, but not repaired",
@@ -115,7 +115,7 @@ impl Mutant<'_> {
             similar::TextDiff::from_lines(&*old, &*new).unified_diff().context_radius(1).to_string()
         };
         let path = sample.path.display();
-        Err(format!("{path} {finding}\n{}after the fix:\n{}", diff(text), diff(&fixes.changes[0].new)))
+        Err(format!("{path} {finding}\n{}after the fix:\n{}", diff(text), diff(&changes[0].new)))
     }
 }
 

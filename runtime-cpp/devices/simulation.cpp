@@ -108,6 +108,8 @@ void load(const char* scriptPath, const char* recordPath) {
 void Input::takeLevel(const char* name, char* data, size_t size) {
     for (const Time time = currentTime(); next && next->time <= time; next = next->next)
         level = next;
+    if (next || (level && level->time > 0))
+        noteClockReading();
     if (!level && explorer)
         return void(memset(data, 0, size));
     if (!level)
@@ -117,6 +119,8 @@ void Input::takeLevel(const char* name, char* data, size_t size) {
 }
 
 void Input::takeMessage(const char* name, char* data, size_t size) {
+    if (next && next->time > 0)
+        noteClockReading();
     while (!next || next->time > currentTime()) {
         if (next || limits.stopAfter != never)
             start(next ? next->time : limits.stopAfter + 1);

@@ -1,4 +1,4 @@
-// Lets time pass and interrupts occur in a run, only as 7.2 permits, and notes the run's `Timing`.
+// Lets time pass and interrupts occur in a run, only as 7.2 permits.
 #pragma once
 
 #include "run.hpp"
@@ -7,9 +7,6 @@ namespace pearlrt::explore::actions {
 
 /// Called once the devices are set up. With a script, interrupts occur only as that says.
 void prepare(bool hasScript);
-
-/// Called for each timer that is started.
-void noteTimer(const Timer& timer);
 
 /// Comes first at each step, and whenever no task is ready.
 void arrive();
@@ -29,8 +26,8 @@ Duration longestPause();
 /// Tells whether it was possible.
 bool perform(const Decision& decision);
 
-/// Lets the next timer fire or the time slice end, whichever comes first, however long that takes. Tells
-/// whether either was to come before `limit`.
+/// Lets the next timer fire or the time slice end, however long that takes; or else moves a clock that the
+/// program reads. Tells whether anything could be done before `limit`.
 bool forceNextEvent(Time limit);
 
 /// Lets an interrupt occur that is awaited, each in its turn. Tells whether there was one.

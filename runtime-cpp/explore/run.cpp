@@ -9,6 +9,7 @@
 #include "../kernel/watchdog.hpp"
 #include "actions.hpp"
 #include "livelock.hpp"
+#include "notes.hpp"
 
 #include <pearl/explore.hpp>
 #include <unistd.h>
@@ -31,8 +32,6 @@ constexpr uint32_t stepsPerStallSearch = 128;
 /// at random.
 constexpr Duration plannedPause = hour, longestFreePause = 25 * hour;
 
-/// How much of the plan has been carried out.
-size_t followed;
 uint32_t polls;
 uint64_t lineSeed;
 bool isTimeLimited;
@@ -68,7 +67,7 @@ void rollDice() {
 }
 
 void endAtStepLimit() {
-    run->plan.cutTo(followed);
+    run->plan.cutTo(run->followed);
     if (!livelock::isPossible() || !run->plan.add({run->steps, Action::Watch, 0}))
         cutShort(Cut::Steps);
 }
@@ -82,10 +81,10 @@ bool decide() {
     actions::arrive();
     if (run->steps > run->stepLimit)
         endAtStepLimit();
-    else if (followed == run->plan.size())
+    else if (run->followed == run->plan.size())
         rollDice();
-    while (followed < run->plan.size() && run->plan[followed].step == run->steps) {
-        const Decision decision = run->plan[followed++];
+    while (run->followed < run->plan.size() && run->plan[run->followed].step == run->steps) {
+        const Decision decision = run->plan[run->followed++];
         if (decision.action == Action::Watch && livelock::isPossible())
             return livelock::beginWatch(), false;
         if (!actions::perform(decision))
@@ -94,7 +93,7 @@ bool decide() {
             return true;
         pausedStep = run->steps;
     }
-    if (followed == run->plan.size() && run->listsOffers) {
+    if (run->followed == run->plan.size() && run->listsOffers) {
         actions::listOffers();
         listedStep = run->steps;
     }
@@ -153,7 +152,7 @@ struct Hooks final : Explorer {
         return false;
     }
 
-    void noteTimer(const Timer& timer) override { actions::noteTimer(timer); }
+    void noteTimer(const Timer& timer) override { notes::noteTimer(timer); }
 
     void noteClockReading() override {
         if (!run || !isInTask())

@@ -87,6 +87,8 @@ struct Run {
 
     /// What the run must do. A random run adds what it has done.
     FixedList<Decision, 4096> plan;
+    /// How much of that it has come to.
+    size_t followed;
     /// What it could have done after the last decision of the plan.
     FixedList<Offer, 1 << 16> offers;
     Timing timing;

@@ -119,7 +119,7 @@ private:
     }
 
     /// Whether the plans that have been tried stand for all timings with as many decisions.
-    bool isExact() const { return !run->hasReadClock && !hasMissedTimings && !run->endsSpinning; }
+    bool isExact() const { return !hasReadClock && !hasMissedTimings && !run->endsSpinning; }
 
     bool isLivelock() const { return !best.empty() && best.back().action == Action::Watch; }
 
@@ -130,9 +130,10 @@ private:
         run->dice = chance;
         run->listsOffers = listsOffers;
         run->cut = Cut::None;
-        run->hasStarted = run->hasUsedFiles = run->hasDroppedOffers = run->hasStrayed =
-            run->hasMissedTimings = false;
+        run->hasStarted = run->hasUsedFiles = run->hasReadClock = false;
+        run->hasDroppedOffers = run->hasStrayed = run->hasMissedTimings = false;
         run->steps = run->stepsAtThisTime = run->longestStretch = 0;
+        run->followed = 0;
         run->plan.cutTo(0);
         run->offers.cutTo(0);
         run->timing.clear();
@@ -140,6 +141,8 @@ private:
             run->plan.add(decision);
         const int outcome = awaitRun();
         ++runs;
+        run->hasStrayed |= run->followed < plan.size();
+        hasReadClock |= run->hasReadClock;
         hasMissedTimings |= run->hasStrayed || run->hasMissedTimings;
         cuts[int(run->cut)] += !hasFailed;
         if (outcome == 0 || (hasFailed && cost(run->plan.size(), run->steps) >= cost(best.size(), bestSteps)))
@@ -292,7 +295,7 @@ private:
         add("cut_by_outside", cuts[int(Cut::Outside)]);
         addFlag("is_exhausted", isExhausted);
         addFlag("is_exact", isExact());
-        addFlag("has_read_clock", run->hasReadClock);
+        addFlag("has_read_clock", hasReadClock);
         addFlag("ends_spinning", run->endsSpinning);
         addFlag("has_hung", hasHung);
         addFlag("has_started", hasStarted);
@@ -316,7 +319,7 @@ private:
     uint64_t runs = 0, randomRuns = 0, cuts[4] = {};
     /// Every plan of at most so many decisions has been tried.
     size_t completeDepth = 0;
-    bool isExhausted = false, hasMissedTimings = false;
+    bool isExhausted = false, hasMissedTimings = false, hasReadClock = false;
 
     bool hasFailed = false, hasHung = false, hasStarted = true;
     Plan best;

@@ -45,11 +45,6 @@ void updateCalendar(Time time) {
 /// Virtual time knows no zones.
 Duration offsetAt(int64_t unixTime) { return virtualTime ? 0 : platform::zoneOffset(unixTime); }
 
-void noteClockReading() {
-    if (PEARL_UNLIKELY(explorer))
-        explorer->noteClockReading();
-}
-
 /// The reading of the local clock at `time`, which must be the present.
 int64_t localTime(Time time) {
     noteClockReading();

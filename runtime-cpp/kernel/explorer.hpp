@@ -23,7 +23,7 @@ public:
     /// A timer has been started.
     virtual void noteTimer(const Timer& timer) = 0;
 
-    /// The program is about to act on the time of day.
+    /// The program is about to act on what the clock shows.
     virtual void noteClockReading() = 0;
 
     /// Ends the process of a run.
@@ -41,5 +41,10 @@ protected:
 
 /// Null in an ordinary program.
 extern Explorer* explorer;
+
+inline void noteClockReading() {
+    if (explorer)
+        explorer->noteClockReading();
+}
 
 } // namespace pearlrt

@@ -10,15 +10,16 @@ use std::path::PathBuf;
 
 /// Applies the safe remedies to `files` and to what they include, and says so on stderr.
 pub fn apply(files: &[PathBuf], analysis: &Analysis) -> Result<()> {
-    let fixes = fix::mend(files, &analysis.language.options(), &analysis.messages.policy)?;
-    fixes.changes.iter().try_for_each(save)?;
-    if matches!(analysis.messages.message_format, MessageFormat::Human | MessageFormat::Short) {
-        fixes.applied.iter().for_each(|line| _ = writeln!(io::stderr(), "{}", printable(line)));
+    for change in fix::mend(files, &analysis.language.options(), &analysis.messages.policy)? {
+        save(&change)?;
+        if matches!(analysis.messages.message_format, MessageFormat::Human | MessageFormat::Short) {
+            change.applied.iter().for_each(|line| _ = writeln!(io::stderr(), "{}", printable(line)));
+        }
     }
     Ok(())
 }
 
-fn save(Change { path, old, new }: &Change) -> Result<()> {
+fn save(Change { path, old, new, .. }: &Change) -> Result<()> {
     let raw = read_source(path)?;
     let mut sources = SourceMap::default();
     let file = sources.add(path.clone(), raw.clone());

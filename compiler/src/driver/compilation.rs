@@ -105,7 +105,9 @@ impl Builder {
         let mut reading = None;
         if job.is_by_user() || self.runtime.has_forced_headers {
             reading = Reading::of(&self.toolchain, arguments, source, &object.with_extension("ii"))?;
-            let Some(reading) = &reading else { return self.run_compiler(job, arguments, source, object) };
+            let Some(reading) = reading.as_ref().filter(|it| it.is_complete) else {
+                return self.run_compiler(job, arguments, source, object);
+            };
             reading.add_to(&mut key);
         }
         let path = self.cache.file(&key, "o");

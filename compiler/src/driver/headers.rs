@@ -15,6 +15,8 @@ const ASSEMBLER_INCLUDES: [&str; 2] = [".incbin", ".include"];
 pub struct Reading {
     /// The headers that are not the system's.
     pub headers: Vec<PathBuf>,
+    /// False if the assembler reads further files, so that only compiling can tell what the source yields.
+    pub is_complete: bool,
     /// Covers the system's headers too, and the outcome of each search for a header.
     preprocessed: Key,
     /// Covers the headers' lines too, which a debugger shows.
@@ -22,7 +24,7 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// Preprocesses `source` into `draft`. Gives nothing if only compiling can tell what the source yields.
+    /// Preprocesses `source` into `draft`. Gives nothing if that fails.
     pub fn of(
         toolchain: &Toolchain,
         arguments: &[OsString],
@@ -34,10 +36,10 @@ impl Reading {
         if !toolchain.run(command.args(listing_arguments(draft)))?.has_succeeded {
             return Ok(None);
         }
-        let is_complete = |text: &Vec<u8>| ASSEMBLER_INCLUDES.iter().all(|it| !has_directive(text, it));
-        Ok(fs::read(draft).ok().filter(is_complete).map(|text| {
+        Ok(fs::read(draft).ok().map(|text| {
             let headers = listed_for(draft);
             Reading {
+                is_complete: ASSEMBLER_INCLUDES.iter().all(|it| !has_directive(&text, it)),
                 preprocessed: Key::default().add_bytes(&text).clone(),
                 contents: contents(&headers),
                 headers,

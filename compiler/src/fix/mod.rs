@@ -25,20 +25,13 @@ const ROUNDS: usize = 10;
 /// The other readings of one statement that are tried. One with more is left alone.
 const MOST_RIVALS: usize = 64;
 
-/// The remedies that have passed.
-#[derive(Default)]
-pub struct Fixes {
-    /// A line for each remedy, with its place and its text.
-    pub applied: Vec<String>,
-    /// The files that change.
-    pub changes: Vec<Change>,
-}
-
 /// The text of a file before and after.
 pub struct Change {
     pub path: PathBuf,
     pub old: Vec<u8>,
     pub new: Vec<u8>,
+    /// A line for each remedy, with its place and its text.
+    pub applied: Vec<String>,
 }
 
 /// One reading of the mistake that a message is about.
@@ -49,21 +42,26 @@ struct Remedy<'a> {
 }
 
 /// Works out the new text of `files` and of what they include. Nothing is written.
-pub fn mend(files: &[PathBuf], options: &Options, policy: &WarningPolicy) -> Result<Fixes> {
+pub fn mend(files: &[PathBuf], options: &Options, policy: &WarningPolicy) -> Result<Vec<Change>> {
     let mut draft = Draft::new(files, options)?;
-    let (mut applied, mut changes) = (Vec::new(), BTreeMap::new());
+    let mut changes = BTreeMap::new();
     for _ in 0..ROUNDS {
         let Some((remedies, trial)) = choose(&draft, policy)? else { break };
-        for Remedy { help, .. } in remedies {
-            applied.push(format!("{}: fixed: {}", draft.sources.place(help.edits[0].span), help.text));
-        }
         for (old, new) in trial.changed_files() {
-            let change = || Change { path: old.path().into(), old: old.bytes().into(), new: Vec::new() };
-            changes.entry(old.path().to_owned()).or_insert_with(change).new = new.bytes().into();
+            let (path, old) = (old.path().to_owned(), old.bytes().into());
+            let change = Change { path: path.clone(), old, new: Vec::new(), applied: Vec::new() };
+            changes.entry(path).or_insert(change).new = new.bytes().into();
+        }
+        for Remedy { help, .. } in remedies {
+            let span = help.edits[0].span;
+            let line = format!("{}: fixed: {}", draft.sources.place(span), help.text);
+            changes
+                .entry(draft.sources.file(span.file).path().to_owned())
+                .and_modify(|it| it.applied.push(line));
         }
         draft = trial.result;
     }
-    Ok(Fixes { applied, changes: changes.into_values().collect() })
+    Ok(changes.into_values().collect())
 }
 
 /// The rule. Gives the remedies that pass it, if any do, and the trial of just these.
@@ -72,14 +70,13 @@ fn choose<'a>(draft: &'a Draft, policy: &WarningPolicy) -> Result<Option<(Vec<Re
     remedies.retain(|it| it.help.edits.iter().all(|edit| comments::are_kept_by(edit, draft)));
     remedies.retain(|it| it.help.rivals.iter().all(|rival| !rival.edits.is_empty()));
     let mut remedies = without_overlaps(remedies);
-    let mut has_met_rivals = false;
     for _ in 0..ROUNDS {
         if remedies.is_empty() {
             break;
         }
         let trial = Trial::new(draft, &remedies)?;
         let mut passes = (0..remedies.len()).map(|at| trial.mends(at)).collect_vec();
-        if !passes.contains(&false) && !std::mem::replace(&mut has_met_rivals, true) {
+        if !passes.contains(&false) {
             passes = unrivalled(draft, &remedies, &trial)?;
         }
         if !passes.contains(&false) {
@@ -156,9 +153,9 @@ fn unrivalled(draft: &Draft, remedies: &[Remedy], trial: &Trial) -> Result<Vec<b
             None => taken.take(&remedy.help.edits).then_some((at, *remedy)),
         });
         let (numbers, chosen): (Vec<_>, Vec<_>) = chosen.unzip();
-        let trial = Trial::new(draft, &chosen)?;
+        let varied_trial = Trial::new(draft, &chosen)?;
         for (index, at) in numbers.into_iter().enumerate().filter(|(_, at)| varied.contains_key(at)) {
-            passes[at] = !trial.mends(index);
+            passes[at] = varied_trial.refutes(index, trial);
         }
     }
     Ok(passes)

@@ -119,17 +119,27 @@ impl<'a> Trial<'a> {
         Some(self.statements(self.written(remedy)?[0].before()))
     }
 
+    /// Where a new line belongs follows from the whole module, so that must have no syntax error left.
+    fn can_judge(&self, remedy: usize) -> bool {
+        let adds_line =
+            self.remedies[remedy].help.edits.iter().any(|it| it.replacement.contains(['\n', '\r']));
+        let is_unread = |span: &Span| self.unread.contains(&self.result.sources.root(span.file));
+        !(adds_line && self.written(remedy).iter().flatten().any(is_unread))
+    }
+
+    /// Whether a remedy is shown not to work. A syntax error that the `usual` remedies leave too shows nothing.
+    pub fn refutes(&self, remedy: usize, usual: &Trial) -> bool {
+        !self.mends(remedy) && (self.can_judge(remedy) || usual.unread.is_empty())
+    }
+
     /// Whether the message of a remedy is gone, and neither its statements nor the edited ones have a new error.
     ///
     /// On an edited line the statement may have no error at all. An old one can be the edit's fault too, since the
     /// recovery reads on as if its remedy had been applied. Where readings differ, that holds up to the next end of
-    /// a statement behind the edit. Where a new line belongs follows from the whole module, so that must have no syntax
-    /// error left.
+    /// a statement behind the edit.
     pub fn mends(&self, remedy: usize) -> bool {
         let Some(written) = self.written(remedy) else { return false };
-        let adds_line =
-            self.remedies[remedy].help.edits.iter().any(|it| it.replacement.contains(['\n', '\r']));
-        if adds_line && written.iter().any(|it| self.unread.contains(&self.result.sources.root(it.file))) {
+        if !self.can_judge(remedy) {
             return false;
         }
         let has = |points: &BTreeSet<Point>, it: Span| {

@@ -1,7 +1,7 @@
 //! Changes a source file in place, and keeps every byte that is not meant.
 
 use super::SourceMap;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Write};
 use std::ops::Range;
 use std::os::unix::fs::{FileExt, MetadataExt};
@@ -50,7 +50,7 @@ pub fn encoded_like(raw: &[u8], text: &[u8]) -> io::Result<Vec<u8>> {
     Ok(encode(text))
 }
 
-/// Replaces the file's content `old` by `new`, wholly or not at all. Its permissions and all links to it stay.
+/// Replaces the file's content `old` by `new`, wholly or not at all. Its owner, its permissions and all links to it stay.
 pub fn save(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     let path = path.canonicalize()?;
     let metadata = path.metadata()?;
@@ -60,20 +60,21 @@ pub fn save(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     if std::fs::read(&path)? != old {
         return Err(io::Error::other("it has changed in the meantime; run the command again"));
     }
-    if metadata.nlink() > 1 {
+    let file = written_beside(&path, ".new", new)?;
+    let owner = |it: &Metadata| (it.uid(), it.gid());
+    if metadata.nlink() > 1 || owner(&file.as_file().metadata()?) != owner(&metadata) {
+        drop(file);
         return overwrite(&path, old, new);
     }
-    let file = written_beside(&path, ".new", new)?;
     file.as_file().set_permissions(metadata.permissions())?;
     file.persist(&path)?;
     Ok(())
 }
 
-/// Writes into the file itself, as its hard links demand. A copy of `old` outlasts a crash in between.
+/// Writes into the file itself, as its hard links or its owner demand. A copy of `old` outlasts a crash in between.
 fn overwrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     let file = File::options().write(true).open(path)?;
     let copy = written_beside(path, ".old", old)?;
-    copy.as_file().sync_all()?;
     let fill = |text: &[u8]| {
         file.write_all_at(text, 0)?;
         file.set_len(text.len() as u64)?;
@@ -92,5 +93,6 @@ fn written_beside(path: &Path, suffix: &str, text: &[u8]) -> io::Result<NamedTem
     let folder = path.parent().unwrap_or(path);
     let mut file = tempfile::Builder::new().prefix("smallpearl-").suffix(suffix).tempfile_in(folder)?;
     file.write_all(text)?;
+    file.as_file().sync_all()?;
     Ok(file)
 }

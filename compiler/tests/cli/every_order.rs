@@ -17,10 +17,10 @@ __cpp__("static void mark(char letter) {"
         "    static int marks;"
         "    fprintf(file, marks++ ? \"%c\" : \"\\n%c\", letter), fflush(file);"
         "}");
-SYSTEM; any: AnySignal;
+SYSTEM; any: AnySignal; bell: SoftInt(1);
 PROBLEM;
-SPC any SIGNAL;
-DCL (x, failure) FIXED, lock SEMA PRESET(1), token SEMA, tick INV DURATION INIT(0.002 SEC);
+SPC any SIGNAL, bell INTERRUPT;
+DCL (x, failure) FIXED, lock SEMA PRESET(1), token SEMA, table BOLT, tick INV DURATION INIT(0.002 SEC);
 "#;
 
 /// Computes for a random time on the real clock. Other builds leave it and its calls out.
@@ -50,7 +50,7 @@ impl Writer {
     fn statement(&mut self, task: usize) -> String {
         let (other, ticks) = (self.random.usize(..TASKS), self.random.u32(1..4));
         let later = (task + 1 < TASKS).then(|| self.random.usize(task + 1..TASKS));
-        match (self.random.usize(..14), later) {
+        match (self.random.usize(..19), later) {
             (0, Some(later)) => format!("delay; ACTIVATE t{later};"),
             (1, Some(later)) => format!("delay; AFTER {ticks} * tick ACTIVATE t{later};"),
             (2, Some(later)) => format!("delay; ALL {ticks} * tick DURING {ticks} * tick ACTIVATE t{later};"),
@@ -61,6 +61,13 @@ impl Writer {
             (7, _) => format!("delay; REQUEST lock; {} delay; RELEASE lock;", self.mark()),
             (8, _) => format!("delay; IF TRY token THEN {} ELSE RELEASE token; FIN;", self.mark()),
             (9, _) => format!("delay; PREVENT t{other}; delay; CONTINUE t{other};"),
+            (10, Some(later)) => format!(
+                "delay; WHEN bell AFTER {ticks} * tick ACTIVATE t{later}; ENABLE bell; delay; TRIGGER bell; DISABLE bell;"
+            ),
+            (11, _) => format!("delay; ENTER table; {} delay; LEAVE table;", self.mark()),
+            (12, _) => format!("delay; RESERVE table; {} delay; FREE table;", self.mark()),
+            (13, _) if other != task => format!("delay; SUSPEND t{other}; delay; CONTINUE t{other};"),
+            (14, _) => format!("delay; TERMINATE t{other};"),
             _ => format!("delay; AFTER {ticks} * tick RESUME; {}", self.mark()),
         }
     }
@@ -114,6 +121,7 @@ fn compare(folder: &Folder, seed: u64) -> Option<usize> {
     for delays in 0..REAL_RUNS {
         let run = || outcomes(folder, &format!("DELAYS={delays} ./m")).0;
         let outcome = run();
+        assert_eq!(outcome.len(), 1, "seed {seed}, delays {delays}");
         // A busy machine adds delays of its own, which can be too long and hold timers up. They do not repeat.
         let is_new = !outcome.is_subset(&reached) && (0..4).all(|_| run() == outcome);
         assert!(!is_new, "seed {seed}, delays {delays}: {outcome:?} is new\n{program}");
@@ -128,5 +136,5 @@ fn no_timing_shows_what_an_exhaustive_search_has_missed() {
     let counts: Vec<usize> = seeds.clone().filter_map(|seed| compare(&folder, seed)).collect();
     let outcomes: usize = counts.iter().sum();
     println!("{} of {} searches were exhaustive; {outcomes} outcomes were seen", counts.len(), seeds.count());
-    assert!(outcomes > 2 * counts.len(), "{counts:?}");
+    assert!(counts.len() >= 3 && outcomes > 2 * counts.len(), "{counts:?}");
 }
