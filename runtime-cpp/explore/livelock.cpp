@@ -13,7 +13,12 @@ namespace {
 /// limited.
 constexpr uint64_t stepsBetweenEvents = 40, mostEvents = 1000000;
 
+/// A step can stand for much work, so the watch also ends when it has taken as long as this many would
+/// usually.
+constexpr uint64_t stepsPerMicrosecond = 50, stepsPerLookAtTime = 1024;
+
 TaskState* victim;
+int64_t latestEnd;
 uint64_t changesAtBeginning, steps, events, lastEventAt;
 
 /// When a task that has not waited during the watch last took a step, and last went round an endless loop.
@@ -43,8 +48,8 @@ bool isHelpToCome() {
         cutShort(Cut::Steps);
     Text heading;
     heading.add(
-        "livelock: task %s is ready, but has not run for %llu steps; if the tasks above it merely compute "
-        "for longer, raise `--steps` beyond that",
+        "livelock: task %s is ready, but never runs; if the tasks above it merely compute for very long, "
+        "raise `--steps` above %llu",
         victim->info.name, (unsigned long long)run->livelockSteps);
     endInStandstill(heading.data());
 }
@@ -60,16 +65,19 @@ void beginWatch() {
     victim = lastReadyTask();
     victim->hasRun = false;
     changesAtBeginning = changeCount();
+    const Duration longest = Duration(run->livelockSteps / stepsPerMicrosecond);
+    latestEnd = platform::processorTime() + longest;
     if (trace::isOn)
         trace::close();
     if (!run->isReplay)
-        alarm(hangSeconds * unsigned(1 + run->livelockSteps / 20000000));
+        alarm(hangSeconds * unsigned(1 + longest / second));
 }
 
-void watch(uint32_t weight) {
+void watch() {
     if (victim->hasRun || victim->state != State::Ready || anySignalUnhandled())
         cutShort(Cut::Steps);
-    if ((steps += weight) >= run->livelockSteps)
+    if (++steps >= run->livelockSteps ||
+        (steps % stepsPerLookAtTime == 0 && platform::processorTime() > latestEnd))
         conclude();
     if (hasNeverWaited())
         lastUnbrokenStep = steps;

@@ -4,8 +4,6 @@
 // end and interrupts occur. It ends without a fault as soon as the least urgent ready task runs.
 #pragma once
 
-#include <stdint.h>
-
 namespace pearlrt::explore::livelock {
 
 /// Whether a ready task is behind the executing one.
@@ -15,8 +13,8 @@ void beginWatch();
 
 extern bool isWatching;
 
-/// Stands for each step or poll of a run that is being watched, and counts as so many steps.
-void watch(uint32_t steps);
+/// Stands for each step or poll of a run that is being watched.
+void watch();
 
 void noteEndlessPass();
 

@@ -18,9 +18,8 @@ namespace pearlrt {
 namespace explore {
 namespace {
 
-/// So many polls count as much as one step. In the watch for a livelock, which is to take a bounded time, a
-/// poll counts by the work that it can stand for.
-constexpr uint32_t pollsPerStep = 100, watchedStepsPerPoll = 10;
+/// So many polls count as much as one step.
+constexpr uint32_t pollsPerStep = 100;
 
 /// In a program whose tasks wait in loops, time passes by itself after so many steps at one moment.
 constexpr uint32_t spinningSteps = 500;
@@ -130,7 +129,7 @@ struct Hooks final : Explorer {
         if (!isInTask())
             Timer::fireDue(currentTime());
         else if (livelock::isWatching)
-            livelock::watch(watchedStepsPerPoll);
+            livelock::watch();
         else if (++polls % pollsPerStep == 0)
             takeStep();
     }
@@ -196,7 +195,7 @@ void step(Site site) {
     if (!isInTask())
         return;
     current->site = site;
-    explore::livelock::isWatching ? explore::livelock::watch(1) : explore::takeStep();
+    explore::livelock::isWatching ? explore::livelock::watch() : explore::takeStep();
 }
 
 void pollInEndlessLoop(Site site) {

@@ -12,6 +12,8 @@ use clap::Parser;
 use clap::error::{ContextKind, ContextValue};
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 /// A compiler for the real-time language PEARL
 #[derive(Parser)]
@@ -27,6 +29,8 @@ To begin: smallpearl new demo && smallpearl run demo/demo.prl";
 
 /// Runs `smallpearl`. The thread needs a large stack.
 pub fn main() -> ExitCode {
+    // With a handler, a write beyond the limit on file sizes fails like any other, and is cleared up after.
+    _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::new(AtomicBool::new(false)));
     let outcome = CommandLine::try_parse().map_err(wrong_call).and_then(|line| line.command.run());
     outcome.unwrap_or_else(|error| {
         report::failure(&error);

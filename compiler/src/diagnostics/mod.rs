@@ -52,6 +52,12 @@ pub struct Edit {
     pub replacement: String,
 }
 
+impl Edit {
+    pub fn adds_line(&self) -> bool {
+        self.replacement.contains(['\n', '\r'])
+    }
+}
+
 /// A remedy, with the edits that apply it if they are known. They are an offer; [`crate::fix`] decides on them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Help {

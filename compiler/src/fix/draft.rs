@@ -25,6 +25,7 @@ pub struct Draft {
 struct File {
     identity: PathBuf,
     tokens: OnceCell<Vec<Token>>,
+    has_conditions: OnceCell<bool>,
 }
 
 impl Draft {
@@ -43,7 +44,11 @@ impl Draft {
         for (id, file) in sources.files().filter(|&(id, _)| roots.contains(&sources.root(id))) {
             let identity = identity(file.path());
             let first = *ids.entry(identity.clone()).or_insert(id);
-            files.entry(first).or_insert(File { identity, tokens: OnceCell::new() });
+            files.entry(first).or_insert(File {
+                identity,
+                tokens: OnceCell::new(),
+                has_conditions: OnceCell::new(),
+            });
             firsts.insert(id, first);
         }
         let mut kept = ErrorStack::default();
@@ -64,6 +69,13 @@ impl Draft {
     /// The file that is `file` in `other`, unless it is no longer part of a module.
     pub fn twin_of(&self, file: FileId, other: &Draft) -> Option<FileId> {
         self.ids.get(&other.files[&file].identity).copied()
+    }
+
+    /// Whether other macros could make other lines of the file count.
+    pub fn has_conditions(&self, file: FileId) -> bool {
+        let is_condition =
+            |it: &Token| it.kind == g::DIRECTIVE && self.sources.text(it.span).starts_with(b"#IF");
+        *self.files[&file].has_conditions.get_or_init(|| self.tokens(file).iter().any(is_condition))
     }
 
     pub fn tokens(&self, file: FileId) -> &[Token] {

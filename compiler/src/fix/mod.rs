@@ -1,11 +1,13 @@
 //! Decides which remedies `check --fix` applies. The passes only offer edits, each with the other readings they see.
 //!
-//! An edit is applied if its file belongs to a module (`draft`), it leaves the `comments` as they are, and a `trial`
-//! shows that it mends its statement while no other reading does. One trial judges all remedies at once.
+//! An edit is applied if its file belongs to a module (`draft`), it leaves the `comments` as they are, no `unread`
+//! text may do its job, and a `trial` shows that it mends its statement while no other reading does.
+//! One trial judges all remedies at once.
 
 mod comments;
 mod draft;
 mod trial;
+mod unread;
 
 use crate::diagnostics::{Diagnostic, Edit, Help, WarningPolicy};
 use crate::driver::Result;
@@ -68,6 +70,7 @@ pub fn mend(files: &[PathBuf], options: &Options, policy: &WarningPolicy) -> Res
 fn choose<'a>(draft: &'a Draft, policy: &WarningPolicy) -> Result<Option<(Vec<Remedy<'a>>, Trial<'a>)>> {
     let mut remedies = offers(draft, policy);
     remedies.retain(|it| it.help.edits.iter().all(|edit| comments::are_kept_by(edit, draft)));
+    remedies.retain(|it| !it.help.edits.iter().any(|edit| unread::may_hold(edit, draft)));
     remedies.retain(|it| it.help.rivals.iter().all(|rival| !rival.edits.is_empty()));
     let mut remedies = without_overlaps(remedies);
     for _ in 0..ROUNDS {

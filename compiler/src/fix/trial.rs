@@ -2,7 +2,7 @@
 
 use super::Remedy;
 use super::draft::Draft;
-use crate::diagnostics::{Diagnostic, Severity};
+use crate::diagnostics::{Diagnostic, Edit, Severity};
 use crate::driver::Result;
 use crate::source::rewrite::{Replacement, replaced};
 use crate::source::{FileId, SourceFile, Span};
@@ -121,8 +121,7 @@ impl<'a> Trial<'a> {
 
     /// Where a new line belongs follows from the whole module, so that must have no syntax error left.
     fn can_judge(&self, remedy: usize) -> bool {
-        let adds_line =
-            self.remedies[remedy].help.edits.iter().any(|it| it.replacement.contains(['\n', '\r']));
+        let adds_line = self.remedies[remedy].help.edits.iter().any(Edit::adds_line);
         let is_unread = |span: &Span| self.unread.contains(&self.result.sources.root(span.file));
         !(adds_line && self.written(remedy).iter().flatten().any(is_unread))
     }

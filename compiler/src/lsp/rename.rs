@@ -32,8 +32,9 @@ pub fn rename(workspace: &mut Workspace, origin: &Snapshot, cursor: Span, new_na
     others.retain(|path| {
         !users.iter().any(|it| it.root_path() == path) && unfollowed::may_hold(path, &names, &options)
     });
-    for snapshot in users.iter().cloned().chain(others.iter().filter_map(|path| workspace.snapshot(path))) {
-        check_all_uses_are_seen(&snapshot, &target, new_name, &options)?;
+    let others = others.iter().filter_map(|path| workspace.snapshot(path)).collect_vec();
+    for snapshot in users.iter().chain(&others) {
+        check_all_uses_are_seen(snapshot, &target, new_name, &options)?;
     }
     let (mut locations, mut files) = (Vec::new(), BTreeMap::new());
     for snapshot in &users {
@@ -57,6 +58,14 @@ pub fn rename(workspace: &mut Workspace, origin: &Snapshot, cursor: Span, new_na
             (path, replaced(file.bytes(), spans.into_iter().map(replacement).collect()).into())
         })
         .collect();
+    for other in &others {
+        if let Some((_, shared)) =
+            other.sources.files().find(|(_, it)| texts.contains_key(&identity(it.path())))
+        {
+            let (other, shared) = (other.root_path().display(), shared.path().display());
+            return Err(format!("`{other}` includes `{shared}` too, and has its own `{}`", target.name));
+        }
+    }
     for old in &users {
         let new = workspace.what_if(old, texts.clone());
         if new.is_none_or(|new| error_count(&new) > error_count(old) || bindings(&new) != bindings(old)) {
@@ -100,10 +109,11 @@ fn check_all_uses_are_seen(
     Err(format!("`{}` {obstacle}", snapshot.root_path().display()))
 }
 
-/// Whether modules of other files can reach the target: through `GLOBAL`, or by including its file.
+/// Whether modules of other files can reach the target: through `GLOBAL`, or by including a file that names it.
 fn is_shared(origin: &Snapshot, target: &Target) -> bool {
     let name = &target.name;
     identity(origin.root_path()) != target.path
+        || target.occurrences(origin).any(|it| origin.sources.root(it.name.span.file) != it.name.span.file)
         || origin.units.iter().map(|it| &it.interface).any(|it| {
             it.module == *name
                 || exports(it, &it.module, name)

@@ -10,7 +10,7 @@ use smallpearl_grammar::generated as g;
 use std::path::{Path, PathBuf};
 
 const IN_CPP: &str = "inserted C++";
-pub const IN_PREPROCESSOR: &str = "a macro or in a dropped branch of `#IF`";
+pub const IN_PREPROCESSOR: &str = "a macro or in a dropped branch of `#IF`, or undeclared";
 
 /// The first of `names` that stands in such a text of the snapshot's own modules, and the kind of that text.
 pub fn find<'a>(

@@ -91,7 +91,11 @@ fn overwrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
 /// A temporary file with `text` in the folder of `path`.
 fn written_beside(path: &Path, suffix: &str, text: &[u8]) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
-    let mut file = tempfile::Builder::new().prefix("smallpearl-").suffix(suffix).tempfile_in(folder)?;
+    let mut file = tempfile::Builder::new()
+        .prefix("smallpearl-")
+        .suffix(suffix)
+        .tempfile_in(folder)
+        .map_err(|it| it.kind())?;
     file.write_all(text)?;
     file.as_file().sync_all()?;
     Ok(file)

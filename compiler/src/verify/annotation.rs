@@ -161,12 +161,15 @@ impl<'a> Reader<'a> {
 
     /// Whether the line that was read last opens an annotation, or is plainly meant to.
     fn is_at_opener(&self) -> bool {
-        let line = |number| match number <= self.file.line_count() {
-            true => self.file.bytes()[self.file.line_range(number)].trim_ascii(),
-            false => &[],
+        let line = |number| -> String {
+            let bytes =
+                (number <= self.file.line_count()).then(|| &self.file.bytes()[self.file.line_range(number)]);
+            characters(bytes.unwrap_or_default()).collect()
         };
         let this = line(self.last_line);
-        this.starts_with(OPENER.as_bytes()) || is_near_miss(this, line(self.last_line + 1))
+        let this = this.trim();
+        this.starts_with(OPENER)
+            || this.starts_with('/') && is_near_miss(this, line(self.last_line + 1).trim())
     }
 
     /// The next line of a message annotation. The opener of another one is left unread.
@@ -256,22 +259,31 @@ impl<'a> Head<'a> {
 }
 
 /// Whether `line` has a mistyped opener, such as `/* $` or `/$*`, and then reads like an annotation and unlike prose.
-fn is_near_miss(line: &[u8], next_line: &[u8]) -> bool {
-    let (signs, rest) = line.split_at(line.iter().take_while(|byte| b"/*$ \t".contains(byte)).count());
-    if !(signs.starts_with(b"/") && signs.contains(&b'$')) {
+fn is_near_miss(line: &str, next_line: &str) -> bool {
+    let is_sign = |it: char| "/*$".contains(it) || it.is_whitespace();
+    let rest = line.trim_start_matches(is_sign);
+    if rest.is_empty()
+        && !line.ends_with(CLOSER)
+        && next_line.starts_with(|it: char| it == '$' || it.is_alphabetic())
+    {
+        return is_near_miss(&format!("{line} {next_line}"), "");
+    }
+    if !line[..line.len() - rest.len()].contains('$') {
         return false;
     }
-    let rest: String = characters(rest).collect();
-    let Head { word, operands, .. } = Head::of(&rest);
+    let Head { word, operands, .. } = Head::of(rest);
+    let stream = word.trim_end_matches(':').to_lowercase();
     match one_line_form(word, operands) {
         Ok(Content::Run(words) | Content::Options(words)) => {
             words.first().is_none_or(|it| it.starts_with('-'))
         }
         Ok(Content::With(names)) => names.iter().all(|it| Path::new(it).extension().is_some()),
         Ok(_) => true,
-        Err(_) if Stream::ALL.map(Stream::name).contains(&word) => operands.is_empty(),
-        Err(_) if word.is_empty() => next_line == b"^",
-        Err(_) => PlaceWords::default().read(&rest, 0).is_ok(),
+        Err(_) if Stream::ALL.map(Stream::name).contains(&stream.as_str()) => {
+            operands.is_empty() || operands.starts_with('!')
+        }
+        Err(_) if word.is_empty() => next_line == "^",
+        Err(_) => PlaceWords::default().read(rest, 0).is_ok(),
     }
 }
 

@@ -53,6 +53,35 @@ fn remedies_that_need_each_other_pass_together() {
 }
 
 #[test]
+fn nothing_is_inserted_that_unread_text_may_hold() {
+    for statements in [
+        "  WHILE ok != ok DO act; END;\n  act; END;",
+        "  ok := ok != ok",
+        "  n := n * (n - 1)!;",
+        "  n := 16#FF#;",
+        "  n := 1\n#IFDEF MORE;\n  + 2;\n#FIN;\n  act;",
+        "  IF ok THEN\n    act;\n  act;\n#IFDEF MORE;\n  FIN;\n#FIN;",
+        "  IF ok THEN\n    act;\n/*$ clean */\n  act;",
+        "  n := 5 -- total",
+        "  n := 60 // total",
+    ] {
+        stays(&module(statements));
+    }
+}
+
+#[test]
+fn a_sign_stays_that_may_mean_what_it_does_elsewhere() {
+    for statements in [
+        "  IF ok THEN act;\n  ELSE n == 0\n    act;\n  FIN;",
+        "  IF (ok := ok) THEN act; FIN;",
+        "  total := n% + 1;",
+        "  total := (n - 1) mod 10;",
+    ] {
+        stays(&module(statements));
+    }
+}
+
+#[test]
 fn a_remedy_that_fails_does_not_hold_the_others_back() {
     let text = module("  // note\n  n := 1\n  totla := 2;\n  text := text && text;\n  n == 2;");
     assert_eq!(fixed(&text), text.replace(":= 1", ":= 1;").replace("==", ":="));

@@ -99,14 +99,20 @@ fn a_malformed_annotation_is_explained() {
 
 #[test]
 fn a_mistyped_opener_is_malformed() {
-    let forms =
-        "stdout\n42\n|status 4|run|run --stop-after 1s|with a.prl|clean|explore sound|  ^\n|\n^\n|col=3\n";
-    for opener in ["/* $ ", "/* $", "/**$ ", "/$* ", "/$ ", "/ *$ ", "\t/*\t$ "] {
+    let forms = "stdout\n42\n|STDOUT:\n|status 4|run|run --stop-after 1s|with a.prl|clean|explore sound|  ^\n|\n^\n|col=3\n";
+    for opener in ["/* $ ", "/* $", "/**$ ", "/$* ", "/$ ", "/ *$ ", "\t/*\t$ ", "/*\u{a0}$ "] {
         for form in forms.split('|') {
             verify(format!("{CLEAN}{opener}{form} */\n"))
                 .is(1)
                 .shows("t.prl:4: malformed annotation: an annotation opens with exactly `/*$`");
         }
+    }
+}
+
+#[test]
+fn an_opener_that_is_torn_or_oddly_indented_is_malformed() {
+    for opener in ["/*\n$ stdout", "/* $\nstdout", "\u{a0}/*$ stdout"] {
+        verify(format!("{CLEAN}{opener}\n42\n*/\n")).is(1).shows("t.prl:4: malformed annotation");
     }
 }
 

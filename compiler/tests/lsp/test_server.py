@@ -249,6 +249,14 @@ async def test_rename_of_an_export_heeds_modules_that_do_not_use_it(editor: Edit
     assert await editor.ask("rename", "plant.prl", "sum", newName="fresh")
 
 
+async def test_rename_heeds_other_users_of_an_included_file(editor: Editor) -> None:
+    editor.save("reset.inc", "sum := 0;\n")
+    editor.save("log.prl", "MODULE(log);\nPROBLEM;\nDCL sum FIXED;\np: PROC;\n#INCLUDE 'reset.inc'\nEND;\nMODEND;\n")
+    await editor.type("plant.prl", PLANT.replace("    END;", "#INCLUDE 'reset.inc'\nEND;"))
+    with pytest.raises(JsonRpcException, match=r"log\.prl` includes"):
+        await editor.ask("rename", "plant.prl", "sum", newName="fresh")
+
+
 async def test_a_change_on_disk_is_watched_for(editor: Editor) -> None:
     await editor.ask("documentSymbol", "plant.prl")
     [registration] = editor.registrations

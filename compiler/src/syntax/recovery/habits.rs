@@ -7,6 +7,7 @@ use crate::diagnostics::Code;
 use crate::source::Span;
 use crate::syntax::token::Token;
 use smallpearl_grammar::{generated as g, lex};
+use std::ops::Range;
 
 /// Whether writing the PEARL form is all that it takes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,8 +18,8 @@ enum Remedy {
 }
 use Remedy::{Advice, Exact};
 
-/// How many tokens are searched for the `]` of a structure.
-const MAX_COMPONENT_TOKENS: usize = 500;
+/// How many tokens are searched for the `]` of a structure, or for the end of a line.
+const MAX_SEARCHED_TOKENS: usize = 500;
 
 const NO_BRACES: Remedy = Advice("write `IF ... THEN ... FIN;`, `... REPEAT ... END;` or `BEGIN ... END;`");
 const WRITE_OUT: Remedy = Advice("write the assignment out, as in `n := n + 1;`");
@@ -129,10 +130,31 @@ impl Reader<'_, '_> {
                 Exact => message.fix(format!("write `{pearl}`"), span, self.set_apart(pearl, span)),
                 Advice(advice) => message.help(advice),
             };
+            if let Some(reading) = self.other_reading(at..end, pearl) {
+                message.or_else(true, reading);
+            }
             let repair = Repair::trusted(at..end, supplied(pearl, span), message);
             repairs.push(Repair { is_trusted: remedy == Exact && !pearl.is_empty(), ..repair });
         }
         repairs
+    }
+
+    /// What else the `written` tokens may mean than `pearl`, where no edit can tell.
+    fn other_reading(&self, written: Range<usize>, pearl: &str) -> Option<&'static str> {
+        let (previous, next) = (self.before(written.start).kind, self.kind(written.end));
+        let rest = (written.end..).map(|at| self.token(at)).take(MAX_SEARCHED_TOKENS);
+        let mut rest_of_line = rest.take_while(|it| !it.starts_line && it.kind != g::EOF);
+        match (self.kind(written.start), pearl) {
+            (g::EQUAL, ":=") if !rest_of_line.any(|it| it.kind == g::SEMICOLON) => {
+                Some("it belongs to a condition")
+            }
+            (g::ASSIGN, "==") if matches!(next, g::ID | g::TRY) => Some("it assigns, and tests the value"),
+            (_, "REM") if matches!(next, g::PLUS | g::MINUS) => Some("it marks a type or a percentage"),
+            (_, "REM") if previous == g::RIGHT_PAREN => {
+                Some("the remainder of a negative number is to be positive")
+            }
+            _ => None,
+        }
     }
 
     /// Whether the sign at `at` repeats that of its assignment, with only a name between them, as in `a := b := 0`.
@@ -148,7 +170,7 @@ impl Reader<'_, '_> {
 
     /// Whether `at` lies among the components of a structure, whose `]` comes before the next declaration.
     fn is_among_components(&mut self, at: usize) -> bool {
-        let rest = (at..at + MAX_COMPONENT_TOKENS).map(|at| self.kind(at));
+        let rest = (at..at + MAX_SEARCHED_TOKENS).map(|at| self.kind(at));
         let mut ends =
             rest.filter(|&kind| matches!(kind, g::RIGHT_BRACKET | g::DCL | g::SPC | g::TYPE | g::ASSIGN));
         ends.next() == Some(g::RIGHT_BRACKET) && self.allows(at, g::RIGHT_BRACKET)

@@ -1,0 +1,42 @@
+//! What seems to be missing may stand in text that the compiler does not read as its writer meant it.
+
+use super::draft::Draft;
+use crate::diagnostics::Edit;
+use crate::syntax::Token;
+use itertools::Itertools;
+use smallpearl_grammar::generated as g;
+
+/// The tokens of a line that are looked at.
+const LONGEST_LINE: usize = 200;
+
+/// Whether `edit` inserts something that such text may hold already, or makes needless.
+pub fn may_hold(edit: &Edit, draft: &Draft) -> bool {
+    let place = edit.span;
+    if place.start != place.end {
+        return false;
+    }
+    let (tokens, text) = (draft.tokens(place.file), |token: &Token| draft.sources.text(token.span));
+    let (before, behind) = tokens.split_at(tokens.partition_point(|it| it.span.start < place.start));
+    let is_no_code =
+        |token: &&Token| token.is_comment() || matches!(token.kind, g::IGNORED_LINE | g::DIRECTIVE);
+    let mut gap = behind.iter().take_while(is_no_code);
+    if edit.adds_line() {
+        // A closer may stand in a branch that is dropped now, and an annotation must stay below its line.
+        return draft.has_conditions(place.file) || gap.any(|it| text(it).starts_with(b"/*$"));
+    }
+    // `a != b` and `n!` go on in a comment, and `16#FF#` in an ignored line.
+    let goes_on = |token: &Token| match token.kind {
+        g::LINE_COMMENT => {
+            token.span.start == place.start || text(token)[1..].trim_ascii_start().starts_with(b"=")
+        }
+        kind => kind != g::BLOCK_COMMENT,
+    };
+    // The line may have ended at the comment sign of another language.
+    let line = before.iter().rev().take_while_inclusive(|it| !it.starts_line).take(LONGEST_LINE);
+    let mut neighbours = line.tuple_windows();
+    let is_comment_sign = |(next, token): (&Token, &Token)| {
+        text(token) == b"//"
+            || token.kind == g::MINUS && next.kind == g::MINUS && token.span.end == next.span.start
+    };
+    gap.any(goes_on) || neighbours.any(is_comment_sign)
+}
