@@ -1,39 +1,20 @@
-//! A compiler from the real-time language PEARL to C++. ARCHITECTURE.md shows how the parts fit together.
+//! The tools and commands of smallpearl, a compiler from the real-time language PEARL to C++.
+//!
+//! They stand on the crates `frontend` and `backend`. ARCHITECTURE.md shows how the parts fit together.
 
-// What every step shares.
-pub mod diagnostics;
-pub mod limits;
-pub mod node_map;
-pub mod options;
-pub mod source;
-pub mod visit;
-mod wording;
+// Files and processes.
+pub mod driver;
 
-// The steps of the front end, and what they hand on.
-pub mod analysis;
-pub mod attributes;
-pub mod checks;
-pub mod format_list;
-pub mod index;
-pub mod link;
-pub mod symbols;
-pub mod syntax;
-pub mod system;
-pub mod types;
+// Tools that run programs.
+pub mod annotation;
+pub mod explore;
+pub mod timeline;
+pub mod verify;
 
-// The back end.
-pub mod codegen;
-pub mod facts;
-
-// Support for editing.
+// Tools that edit sources.
 pub mod fix;
 pub mod formatter;
 pub mod lsp;
 
-// The edge: files, processes and commands.
+// The commands, which nothing else uses.
 pub mod cli;
-mod diff;
-pub mod driver;
-pub mod explore;
-pub mod timeline;
-pub mod verify;

@@ -7,9 +7,9 @@ mod in_memory;
 mod mutation;
 mod seeds;
 
-use smallpearl::diagnostics::has_errors;
+use frontend::diagnostics::has_errors;
+use frontend::link::Extent;
 use smallpearl::driver::{Builder, Program, Settings, with_large_stack};
-use smallpearl::link::Extent;
 use std::path::{Path, PathBuf};
 
 const ATTEMPTS: usize = 300;

@@ -1,11 +1,11 @@
 //! The semantic checks are independent: in any order they give the same messages.
 
-use smallpearl::analysis::analyze_file;
-use smallpearl::checks;
-use smallpearl::diagnostics::ErrorStack;
+use frontend::analysis::Options;
+use frontend::analysis::analyze_file;
+use frontend::checks;
+use frontend::diagnostics::ErrorStack;
+use frontend::source::SourceMap;
 use smallpearl::driver::with_large_stack;
-use smallpearl::options::Options;
-use smallpearl::source::SourceMap;
 use smallpearl::verify::discover;
 use std::path::Path;
 

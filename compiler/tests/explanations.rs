@@ -2,12 +2,13 @@
 
 mod in_memory;
 
+use frontend::analysis::Options;
+use frontend::diagnostics::explanations::{self, EXPLANATIONS, Explanation};
+use frontend::diagnostics::{Code, Diagnostic};
+use frontend::link::Extent;
+use frontend::syntax::Standard;
 use itertools::Itertools;
-use smallpearl::diagnostics::explanations::{self, EXPLANATIONS, Explanation};
-use smallpearl::diagnostics::{Code, Diagnostic};
 use smallpearl::driver::with_large_stack;
-use smallpearl::link::Extent;
-use smallpearl::options::{Options, Standard};
 
 fn messages(entry: &Explanation, example: &str) -> Vec<Diagnostic> {
     let standard = if entry.frame == "pearl90" { Standard::Pearl90 } else { Standard::OpenPearl };

@@ -9,15 +9,16 @@ mod samples;
 mod seeds;
 
 use fastrand::Rng;
+use frontend::analysis::Options;
+use frontend::diagnostics::has_errors;
+use frontend::link::Extent;
+use frontend::source::SourceMap;
+use frontend::source::rewrite::{Replacement, replaced};
+use frontend::syntax;
 use itertools::Itertools;
 use samples::Sample;
-use smallpearl::diagnostics::has_errors;
 use smallpearl::driver::with_large_stack;
-use smallpearl::link::Extent;
-use smallpearl::options::Options;
-use smallpearl::source::SourceMap;
-use smallpearl::source::rewrite::{Replacement, replaced};
-use smallpearl::{fix, syntax};
+use smallpearl::fix;
 use smallpearl_grammar::generated as g;
 
 const USUAL_SEEDS: u64 = 400;

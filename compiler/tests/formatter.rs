@@ -1,9 +1,9 @@
 //! The formatter's style, and what it must keep on every program of the test suite.
 
+use frontend::source::SourceMap;
+use frontend::syntax::{self, ParseOptions};
 use smallpearl::driver::with_large_stack;
 use smallpearl::formatter::{self, Refusal};
-use smallpearl::source::SourceMap;
-use smallpearl::syntax::{self, ParseOptions};
 use std::path::Path;
 
 fn try_format(path: &Path, text: &[u8]) -> Result<Vec<u8>, Refusal> {

@@ -3,9 +3,9 @@
 //! A block marked `pearl` is a whole file. `pearl problem` and `pearl statements` stand in the frame that the
 //! language reference shows. A block marked `output` directly below is what the example prints.
 
+use frontend::source::SourceMap;
 use itertools::Itertools;
 use smallpearl::driver::Settings;
-use smallpearl::source::SourceMap;
 use smallpearl::verify::Harness;
 use smallpearl_runtime::signals::SIGNALS;
 use std::fs;
@@ -87,7 +87,7 @@ fn check_generated(page: &str, name: &str, wanted: &str) {
 
 #[test]
 fn the_keywords_are_those_of_the_grammar() {
-    let words = smallpearl::syntax::keywords().sorted().dedup().collect_vec();
+    let words = frontend::syntax::keywords().sorted().dedup().collect_vec();
     let lines = words.chunks(18).map(|line| line.join(" ")).join("\n");
     check_generated("language/01-lexical.md", "keywords", &format!("```text\n{lines}\n```\n"));
 }
@@ -117,6 +117,6 @@ fn the_limits_are_those_of_the_compiler() {
             comment.replace("/// ", "").replace('\n', " ").trim_end_matches('.')
         ))
     };
-    let rows: String = include_str!("../src/limits.rs").split("\n\n").filter_map(row).collect();
+    let rows: String = include_str!("../frontend/src/limits.rs").split("\n\n").filter_map(row).collect();
     check_generated("limits.md", "limits", &format!("| What | At most |\n|---|---|\n{rows}"));
 }

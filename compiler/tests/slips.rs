@@ -2,11 +2,11 @@
 
 mod in_memory;
 
+use frontend::analysis::Options;
+use frontend::diagnostics::Severity;
+use frontend::diagnostics::render::{self, MessageFormat};
+use frontend::link::Extent;
 use itertools::Itertools;
-use smallpearl::diagnostics::Severity;
-use smallpearl::diagnostics::render::{self, MessageFormat};
-use smallpearl::link::Extent;
-use smallpearl::options::Options;
 
 /// A statement, and a part of what is said about it.
 const STATEMENTS: &[(&str, &str)] = &[

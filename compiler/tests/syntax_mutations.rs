@@ -5,8 +5,8 @@ mod in_memory;
 mod samples;
 
 use fastrand::Rng;
+use frontend::source::Span;
 use samples::errors_of;
-use smallpearl::source::Span;
 
 const MUTANTS: usize = 1500;
 const GOAL_PERCENT: usize = 90;

@@ -2,8 +2,8 @@
 
 mod syntax_support;
 
-use smallpearl::diagnostics::render::{self, MessageFormat};
-use smallpearl::syntax::ParseOptions;
+use frontend::diagnostics::render::{self, MessageFormat};
+use frontend::syntax::ParseOptions;
 use syntax_support::{in_task, parse};
 
 /// A slip, and the text after the edits.

@@ -2,9 +2,9 @@
 
 mod syntax_support;
 
-use smallpearl::limits;
-use smallpearl::syntax::ast::*;
-use smallpearl::syntax::{FileReader, MacroOption, ParseOptions};
+use frontend::limits;
+use frontend::syntax::ast::*;
+use frontend::syntax::{FileReader, MacroOption, ParseOptions};
 use std::path::Path;
 use syntax_support::{Parsed, in_task, parse};
 

@@ -1,8 +1,8 @@
 //! Each file of `testsuite/` and `examples/` as a test, judged by the harness of `smallpearl verify`.
 
+use frontend::diagnostics::Code;
 use itertools::Itertools;
 use libtest_mimic::{Arguments, Failed, Trial};
-use smallpearl::diagnostics::Code;
 use smallpearl::driver::Settings;
 use smallpearl::verify::{self, Harness};
 use std::path::{Path, PathBuf};

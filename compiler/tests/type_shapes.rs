@@ -1,12 +1,12 @@
 //! Modules compare structures by their shapes, so two shapes must be equal exactly if the types are the same.
 
 use fastrand::Rng;
+use frontend::analysis::Options;
+use frontend::analysis::{Unit, analyze_file};
+use frontend::diagnostics::ErrorStack;
+use frontend::source::SourceMap;
+use frontend::types::Type;
 use itertools::Itertools;
-use smallpearl::analysis::{Unit, analyze_file};
-use smallpearl::diagnostics::ErrorStack;
-use smallpearl::options::Options;
-use smallpearl::source::SourceMap;
-use smallpearl::types::Type;
 
 /// A small structure within the definition of the type `own`. It may refer to that and to the earlier ones.
 fn structure(random: &mut Rng, own: usize, depth: usize) -> String {

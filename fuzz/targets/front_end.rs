@@ -6,10 +6,10 @@ mod in_memory;
 #[path = "../../compiler/tests/mutation/mod.rs"]
 mod mutation;
 
-use smallpearl::diagnostics::{has_errors, render};
-use smallpearl::link::Extent;
-use smallpearl::options::Options;
-use smallpearl::syntax::FileReader;
+use frontend::analysis::Options;
+use frontend::diagnostics::{has_errors, render};
+use frontend::link::Extent;
+use frontend::syntax::FileReader;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut options = Options::default();

@@ -1,10 +1,10 @@
 //! `smallpearl check --fix`
 
 use super::arguments::Analysis;
-use crate::diagnostics::render::{MessageFormat, printable};
 use crate::driver::{Error, Result, read_source};
 use crate::fix::{self, Change};
-use crate::source::{SourceMap, rewrite};
+use frontend::diagnostics::render::{MessageFormat, printable};
+use frontend::source::{SourceMap, rewrite};
 use std::io::{self, Write};
 use std::path::PathBuf;
 

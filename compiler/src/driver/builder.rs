@@ -8,7 +8,7 @@ use super::runtime::Runtime;
 use super::toolchain::{Toolchain, command_in, operand, shell_words};
 use super::{Error, InputKind, Permissions, Program, Result, Settings, Target};
 use super::{check_output, side_by_side, write_output};
-use crate::codegen;
+use backend::codegen;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,8 +1,8 @@
 //! The files that a command line names.
 
 use super::{Error, Result};
-use crate::codegen::GENERATED_START;
-use crate::syntax::FileReader;
+use backend::codegen::GENERATED_START;
+use frontend::syntax::FileReader;
 use object::Object;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};

@@ -3,6 +3,7 @@
 //! [`Program::load`] gives the messages, and a [`Builder`] the executable. One builder serves any number of threads.
 //! Whatever analyses, translates or drops a [`Program`] must run under [`with_large_stack`].
 
+mod arguments;
 mod builder;
 mod cache;
 mod compilation;
@@ -20,6 +21,7 @@ mod settings;
 mod threads;
 mod toolchain;
 
+pub use arguments::{Language, Libraries};
 pub use builder::{Builder, Built};
 pub use cache::{Cache, Usage};
 pub use dependencies::write_dependencies;

@@ -2,13 +2,13 @@
 
 use super::input::{self, InputKind};
 use super::{Error, Result, record};
-use crate::analysis::{Unit, analyze_file};
-use crate::codegen::{self, GENERATED_START, Part};
-use crate::diagnostics::ErrorStack;
-use crate::link::{self, Extent, Interface};
-use crate::options::Options;
-use crate::source::{Origin, SourceMap};
-use crate::system::Parameter;
+use backend::codegen::{self, GENERATED_START, Part};
+use frontend::analysis::Options;
+use frontend::analysis::{Unit, analyze_file};
+use frontend::diagnostics::ErrorStack;
+use frontend::link::{self, Extent, Interface};
+use frontend::source::{Origin, SourceMap};
+use frontend::system::Parameter;
 use itertools::Itertools;
 use memchr::memmem;
 use std::ffi::OsString;

@@ -5,9 +5,9 @@
 use super::cache::Key;
 use super::runtime::FINGERPRINT;
 use super::{Error, Result};
-use crate::analysis::Unit;
-use crate::link::Interface;
-use crate::source::{FileId, Origin, SourceMap, Span};
+use frontend::analysis::Unit;
+use frontend::link::Interface;
+use frontend::source::{FileId, Origin, SourceMap, Span};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

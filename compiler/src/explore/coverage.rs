@@ -1,6 +1,6 @@
 //! What a search has covered.
 
-use crate::wording::count;
+use frontend::diagnostics::wording::count;
 use serde::Deserialize;
 use std::fmt;
 

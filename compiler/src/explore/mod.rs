@@ -9,8 +9,8 @@ pub use coverage::Coverage;
 pub use story::Ending;
 
 use crate::driver::{Builder, Error, Program, Result};
-use crate::source::characters;
 use crate::timeline::Trace;
+use frontend::source::characters;
 use std::fs::{self, File};
 use std::num::NonZero;
 use std::path::{self, Path, PathBuf};

@@ -1,9 +1,9 @@
 //! Tells one run in source lines.
 
 use super::Replay;
-use crate::diagnostics::render::printable;
-use crate::source::SourceMap;
 use crate::timeline::{Event, Phase, source_line};
+use frontend::diagnostics::render::printable;
+use frontend::source::SourceMap;
 use itertools::Itertools;
 use std::fmt;
 use std::process::ExitStatus;

@@ -1,9 +1,9 @@
 //! No edit turns code into comment or comment into code, and none changes a comment or swallows a directive.
 
 use super::draft::Draft;
-use crate::diagnostics::Edit;
-use crate::source::SourceMap;
-use crate::syntax;
+use frontend::diagnostics::Edit;
+use frontend::source::SourceMap;
+use frontend::syntax;
 use smallpearl_grammar::generated as g;
 
 /// Whether `edit` keeps the comments, as far as the tokens that it touches and their two neighbours show.

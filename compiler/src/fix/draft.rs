@@ -1,11 +1,11 @@
 //! The program with some texts changed in memory, and the messages about the files that may be edited.
 
-use crate::diagnostics::{Diagnostic, ErrorStack};
 use crate::driver::{Program, Result};
-use crate::link::Extent;
-use crate::options::Options;
-use crate::source::{FileId, SourceMap, Span, identity};
-use crate::syntax::{self, Texts, Token};
+use frontend::analysis::Options;
+use frontend::diagnostics::{Diagnostic, ErrorStack};
+use frontend::link::Extent;
+use frontend::source::{FileId, SourceMap, Span, identity};
+use frontend::syntax::{self, Texts, Token};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallpearl_grammar::generated as g;
 use std::cell::OnceCell;

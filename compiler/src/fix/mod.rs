@@ -9,11 +9,11 @@ mod draft;
 mod trial;
 mod unread;
 
-use crate::diagnostics::{Diagnostic, Edit, Help, WarningPolicy};
 use crate::driver::Result;
-use crate::options::Options;
-use crate::source::Span;
 use draft::Draft;
+use frontend::analysis::Options;
+use frontend::diagnostics::{Diagnostic, Edit, Help, WarningPolicy};
+use frontend::source::Span;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;

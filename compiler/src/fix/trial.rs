@@ -2,10 +2,10 @@
 
 use super::Remedy;
 use super::draft::Draft;
-use crate::diagnostics::{Diagnostic, Edit, Severity};
 use crate::driver::Result;
-use crate::source::rewrite::{Replacement, replaced};
-use crate::source::{FileId, SourceFile, Span};
+use frontend::diagnostics::{Diagnostic, Edit, Severity};
+use frontend::source::rewrite::{Replacement, replaced};
+use frontend::source::{FileId, SourceFile, Span};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use smallpearl_grammar::generated as g;

@@ -1,8 +1,8 @@
 //! What seems to be missing may stand in text that the compiler does not read as its writer meant it.
 
 use super::draft::Draft;
-use crate::diagnostics::Edit;
-use crate::syntax::Token;
+use frontend::diagnostics::Edit;
+use frontend::syntax::Token;
 use itertools::Itertools;
 use smallpearl_grammar::generated as g;
 

@@ -1,10 +1,10 @@
 //! Moves the column of each annotation along with the token that it points at.
 
 use super::layout::LaidOut;
-use crate::source::rewrite::{Replacement, replaced};
-use crate::source::{SourceFile, SourceMap, characters, sized_characters};
-use crate::syntax::Token;
-use crate::verify::annotation::{Annotation, Column, Content, Expected, shown_column};
+use crate::annotation::{Annotation, Column, Content, Expected, shown_column};
+use frontend::source::rewrite::{Replacement, replaced};
+use frontend::source::{SourceFile, SourceMap, characters, sized_characters};
+use frontend::syntax::Token;
 
 /// The new text with its annotations adjusted. If `old` has any that state a column, no token has changed its line.
 pub fn moved(old: &SourceFile, annotations: &[Annotation], tokens: &[Token], laid_out: LaidOut) -> Vec<u8> {

@@ -2,8 +2,8 @@
 
 use super::nesting::{Break, Nesting};
 use super::spacing::{Word, has_blank};
-use crate::source::{SourceFile, characters, is_line_end};
-use crate::syntax::Token;
+use frontend::source::{SourceFile, characters, is_line_end};
+use frontend::syntax::Token;
 use smallpearl_grammar::{Kind, generated as g};
 
 const INDENT: usize = 4;

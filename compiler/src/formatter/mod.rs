@@ -7,10 +7,10 @@ mod layout;
 mod nesting;
 mod spacing;
 
-use crate::diagnostics::{Code, Diagnostic, ErrorStack, Severity};
-use crate::source::{FileId, SourceFile, SourceMap, Span, is_line_end};
-use crate::syntax::{self, ParseOptions, Spelling, Token};
-use crate::verify::annotation::{self, Annotation, Content, Stream};
+use crate::annotation::{self, Annotation, Content, Stream};
+use frontend::diagnostics::{Code, Diagnostic, ErrorStack, Severity};
+use frontend::source::{FileId, SourceFile, SourceMap, Span, is_line_end};
+use frontend::syntax::{self, ParseOptions, Spelling, Token};
 use smallpearl_grammar::generated as g;
 use std::ops::Range;
 

@@ -47,7 +47,7 @@ fn ends_operand(kind: Kind) -> bool {
 /// Whether a `(` touches `kind`, as it does the name of a function.
 fn takes_parentheses(kind: Kind) -> bool {
     use g::*;
-    crate::syntax::starts_entry(kind)
+    frontend::syntax::starts_entry(kind)
         || matches!(kind, ID | INTEGER | BINARY | RIGHT_PAREN | MODULE | CPP | FIXED | FLOAT | BIT | CHAR)
         || matches!(kind, INIT | PRESET | CREATED | IDENT | GLOBAL | DIM | CONTROL | IDF)
         || matches!(kind, PROC | ENTRY | RETURNS | RETURN | TASK | PRIO)

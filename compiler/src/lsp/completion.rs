@@ -3,11 +3,11 @@
 use super::cursor::Cursor;
 use super::hover::{device_form, type_of_symbol};
 use super::snapshot::Snapshot;
-use crate::analysis::Unit;
-use crate::source::Span;
-use crate::symbols::SymbolKind;
-use crate::syntax;
-use crate::types::Type;
+use frontend::analysis::Unit;
+use frontend::source::Span;
+use frontend::symbols::SymbolKind;
+use frontend::syntax;
+use frontend::types::Type;
 use itertools::Itertools;
 use lsp_types::{CompletionItem, CompletionItemKind as Kind, Documentation};
 use smallpearl_grammar::generated as g;

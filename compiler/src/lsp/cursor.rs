@@ -1,12 +1,12 @@
 //! What is being typed at the cursor. A half-typed statement is a hole in the tree, so this reads its tokens.
 
 use super::snapshot::{Snapshot, touches};
-use crate::analysis::Unit;
-use crate::source::Span;
-use crate::symbols::{ScopeId, SymbolTable};
-use crate::syntax::ast::StatementKind;
-use crate::syntax::{self, Token};
-use crate::types::Type;
+use frontend::analysis::Unit;
+use frontend::source::Span;
+use frontend::symbols::{ScopeId, SymbolTable};
+use frontend::syntax::ast::StatementKind;
+use frontend::syntax::{self, Token};
+use frontend::types::Type;
 use itertools::Itertools;
 use smallpearl_grammar::generated as g;
 

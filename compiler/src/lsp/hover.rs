@@ -2,10 +2,10 @@
 
 use super::occurrences::{self, Meaning, Occurrence};
 use super::snapshot::{Snapshot, touches};
-use crate::analysis::Unit;
-use crate::source::Span;
-use crate::symbols::{SymbolId, SymbolKind};
-use crate::types::{Operand, Type, Types};
+use frontend::analysis::Unit;
+use frontend::source::Span;
+use frontend::symbols::{SymbolId, SymbolKind};
+use frontend::types::{Operand, Type, Types};
 use itertools::Itertools;
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
 use smallpearl_runtime::devices::{self, Device};

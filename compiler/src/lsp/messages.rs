@@ -1,9 +1,9 @@
 //! The compiler's messages, and their remedies as quick fixes.
 
 use super::snapshot::Snapshot;
-use crate::diagnostics::{Diagnostic, Severity};
-use crate::limits;
-use crate::source::{Origin, Span};
+use frontend::diagnostics::{Diagnostic, Severity};
+use frontend::limits;
+use frontend::source::{Origin, Span};
 use itertools::Itertools;
 use lsp_types::{
     DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, Range, TextEdit,

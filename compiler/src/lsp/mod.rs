@@ -18,7 +18,7 @@ mod summary;
 mod unfollowed;
 mod workspace;
 
-use crate::options::Options;
+use frontend::analysis::Options;
 use lsp_server::Message;
 use server::Server;
 use std::io::{self, ErrorKind, Write};

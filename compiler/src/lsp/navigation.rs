@@ -3,8 +3,8 @@
 use super::occurrences::{self, Occurrence};
 use super::snapshot::{Snapshot, touches};
 use super::workspace::Workspace;
-use crate::source::{Origin, Span, identity};
-use crate::syntax;
+use frontend::source::{Origin, Span, identity};
+use frontend::syntax;
 use itertools::Itertools;
 use lsp_types::Location;
 use smallpearl_grammar::generated as g;

@@ -1,12 +1,12 @@
 //! Every name that is written in a module, with what it stands for.
 
 use super::snapshot::{Snapshot, exports, touches};
-use crate::analysis::Unit;
-use crate::source::Span;
-use crate::symbols::{SymbolId, SymbolKind};
-use crate::syntax::ast::*;
-use crate::types::{Component, Type};
-use crate::visit::*;
+use frontend::analysis::Unit;
+use frontend::source::Span;
+use frontend::symbols::{SymbolId, SymbolKind};
+use frontend::syntax::ast::*;
+use frontend::syntax::visit::*;
+use frontend::types::{Component, Type};
 
 /// What kind of thing a name stands for.
 #[derive(Clone, Copy)]

@@ -2,9 +2,9 @@
 
 use super::hover::type_of_symbol;
 use super::snapshot::Snapshot;
-use crate::analysis::Unit;
-use crate::source::Span;
-use crate::syntax::ast::{Declaration, Ident, TypeKind};
+use frontend::analysis::Unit;
+use frontend::source::Span;
+use frontend::syntax::ast::{Declaration, Ident, TypeKind};
 use lsp_types::{DocumentSymbol, SymbolKind as Kind};
 
 pub fn symbols(snapshot: &Snapshot) -> Vec<DocumentSymbol> {

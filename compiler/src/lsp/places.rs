@@ -1,7 +1,7 @@
 //! Between the compiler's paths and byte offsets and the protocol's URIs and positions, which count UTF-16 units.
 
-use crate::diagnostics::render::uri_of;
-use crate::source::{SourceFile, characters, identity, sized_characters};
+use frontend::diagnostics::render::uri_of;
+use frontend::source::{SourceFile, characters, identity, sized_characters};
 use lsp_types::{Position, Range, TextEdit, Uri};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;

@@ -2,8 +2,8 @@
 
 use super::cursor::{Cursor, open_list};
 use super::snapshot::Snapshot;
-use crate::source::Span;
-use crate::types::Type;
+use frontend::source::Span;
+use frontend::types::Type;
 use lsp_types::{ParameterInformation, ParameterLabel, SignatureHelp, SignatureInformation};
 use smallpearl_runtime::devices;
 

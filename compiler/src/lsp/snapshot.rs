@@ -1,11 +1,12 @@
 //! The analysis of one file at one moment.
 
 use super::places;
-use crate::analysis::{Unit, analyze_file};
-use crate::diagnostics::{Code, Diagnostic, ErrorStack};
-use crate::link::{self, Extent, Interface};
-use crate::options::{Options, Standard};
-use crate::source::{FileId, SourceMap, Span, identity};
+use frontend::analysis::Options;
+use frontend::analysis::{Unit, analyze_file};
+use frontend::diagnostics::{Code, Diagnostic, ErrorStack};
+use frontend::link::{self, Extent, Interface};
+use frontend::source::{FileId, SourceMap, Span, identity};
+use frontend::syntax::Standard;
 use itertools::Itertools;
 use lsp_types::{Location, Range, Uri};
 use rustc_hash::FxHashMap;

@@ -1,9 +1,9 @@
 //! The little that is remembered of each file that is not being looked at.
 
 use super::snapshot::{Snapshot, exports};
-use crate::link::Interface;
-use crate::options::Options;
-use crate::source::identity;
+use frontend::analysis::Options;
+use frontend::link::Interface;
+use frontend::source::identity;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 

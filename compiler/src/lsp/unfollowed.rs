@@ -2,8 +2,8 @@
 
 use super::occurrences;
 use super::snapshot::Snapshot;
-use crate::source::{FileId, SourceMap, Span, identity};
-use crate::syntax::{self, ParseOptions};
+use frontend::source::{FileId, SourceMap, Span, identity};
+use frontend::syntax::{self, ParseOptions};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use smallpearl_grammar::generated as g;

@@ -4,9 +4,9 @@ use super::places::{self, path_of};
 use super::snapshot::Snapshot;
 use super::summary::Summary;
 use crate::driver::has_pearl_extension;
-use crate::options::Options;
-use crate::source::{SourceMap, identity};
-use crate::syntax::{FileReader, Texts};
+use frontend::analysis::Options;
+use frontend::source::{SourceMap, identity};
+use frontend::syntax::{FileReader, Texts};
 use itertools::Itertools;
 use lsp_types::{TextDocumentContentChangeEvent, Uri};
 use std::collections::BTreeMap;
@@ -89,7 +89,7 @@ impl Workspace {
         let file = sources.add(PathBuf::new(), old.to_vec());
         let file = sources.file(file);
         let [start, end] = [range.start, range.end].map(|it| places::offset(file, it) as usize);
-        let text = |bytes| crate::source::characters(bytes).collect::<String>();
+        let text = |bytes| frontend::source::characters(bytes).collect::<String>();
         let new = text(&file.bytes()[..start]) + &change.text + &text(&file.bytes()[end.max(start)..]);
         self.set_text(uri, version, &new);
     }

@@ -1,7 +1,7 @@
 //! Reads the trace of a run, and draws it as a page that needs nothing but a browser.
 
 use crate::driver::{Error, Result};
-use crate::source::{SourceMap, characters};
+use frontend::source::{SourceMap, characters};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};

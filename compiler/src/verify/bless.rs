@@ -1,11 +1,11 @@
 //! Rewrites annotations to what the compiler and the program say.
 
-use super::annotation::{Annotation, CLOSER, Content, NO_LINE_END, OPENER, Stream, Wording};
 use super::document::Document;
 use super::execution::Output;
 use super::matching::{Message, Mismatch, compare};
 use super::observation::Observation;
-use crate::source::rewrite::{Replacement, replaced};
+use crate::annotation::{Annotation, CLOSER, Content, NO_LINE_END, OPENER, Stream, Wording};
+use frontend::source::rewrite::{Replacement, replaced};
 use std::ops::RangeInclusive;
 
 /// For each document of `seen`, its text with annotations that fit. Those that fit already stay as they are.

@@ -1,10 +1,9 @@
 //! A file with its annotations.
 
-use super::annotation::{self, Annotation, Content, Expected, Stream};
-use super::exploration::Exploration;
-use super::failure::Failure;
-use crate::source::{FileId, SourceFile, SourceMap};
-use crate::syntax::FileReader;
+use super::failure::{Failure, Kind};
+use crate::annotation::{self, Annotation, Content, Expected, Exploration, Stream};
+use frontend::source::{FileId, SourceFile, SourceMap};
+use frontend::syntax::FileReader;
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
@@ -24,6 +23,10 @@ impl Document {
         let mut sources = SourceMap::default();
         let id = sources.add(path.to_owned(), raw.clone());
         let (annotations, malformed) = annotation::read(sources.file(id));
+        let malformed = malformed
+            .into_iter()
+            .map(|it| Failure::new(Kind::MalformedAnnotation, path, it.line, it.how))
+            .collect();
         Self { sources, id, raw, annotations, malformed }
     }
 

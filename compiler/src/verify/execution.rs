@@ -1,12 +1,13 @@
 //! Builds and runs the program of a run test, and compares what comes out.
 
-use super::annotation::Stream;
+use super::diff::line_diff;
 use super::document::Document;
+use super::exploration;
 use super::failure::{Failure, Kind, Obstacle, abridged};
 use super::isolation::isolated;
-use crate::diff::line_diff;
+use crate::annotation::Stream;
 use crate::driver::{self, Builder, Program};
-use crate::source::characters;
+use frontend::source::characters;
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, prlimit};
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -53,12 +54,12 @@ pub fn build_and_run(
     let cannot_run = |error: io::Error| (Kind::FileError, format!("cannot run the program: {error}"));
     let cannot_build = |error: driver::Error| (Kind::BuildFailure, error.to_string());
     let (exploration, has_plain_run) =
-        (test.exploration().map(|it| it.with_blocks(test)), test.has_plain_run());
+        (test.exploration().map(|it| exploration::with_blocks(it, test)), test.has_plain_run());
     // Nothing may fail before this job, since only its thread has the stack to drop a deep program.
     let build = move || {
         let builder = builder.map_err(cannot_build)?;
         if let Some((exploration, _blocks)) = exploration.transpose().map_err(cannot_run)? {
-            exploration.judge(&builder, &mut program)?;
+            exploration::judge(&exploration, &builder, &mut program)?;
         }
         let command = has_plain_run.then(|| builder.command_for(&builder.cached_executable(&program)?.path));
         command.transpose().map_err(cannot_build)

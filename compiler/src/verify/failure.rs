@@ -1,6 +1,6 @@
 //! The ways in which a test fails.
 
-use crate::diagnostics::render::printable;
+use frontend::diagnostics::render::printable;
 use itertools::Itertools;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -79,12 +79,6 @@ impl fmt::Display for Failure {
         let detail = self.detail.split_terminator('\n').map(printable).join("\n    ");
         write!(f, "{}:{}: {}: {detail}", printable(&self.file.to_string_lossy()), self.line, self.kind.name())
     }
-}
-
-/// What is wrong with the options after the word `form` of an annotation.
-pub fn misuse(form: &str, error: &clap::Error) -> String {
-    let text = error.to_string();
-    format!("in `{form}`: {}", text.lines().next().unwrap_or_default().trim_start_matches("error: "))
 }
 
 /// The start of a text that may be huge.

@@ -1,12 +1,12 @@
 //! Pairs the messages of the compiler with the annotations, one to one.
 
-use super::annotation::{Annotation, Column, Expected, Wording, shown_column};
+use super::diff::word_diff;
 use super::document::Document;
 use super::failure::{Failure, Kind};
-use crate::diagnostics::render::printable;
-use crate::diagnostics::{Code, Diagnostic, Severity};
-use crate::diff::word_diff;
-use crate::source::{FileId, SourceMap, Span, characters};
+use crate::annotation::{Annotation, Column, Expected, Wording, shown_column};
+use frontend::diagnostics::render::printable;
+use frontend::diagnostics::{Code, Diagnostic, Severity};
+use frontend::source::{FileId, SourceMap, Span, characters};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::hash::Hash;

@@ -3,8 +3,8 @@
 //! [`discover`] finds the tests, [`Harness::verify`] judges one, and [`report`] sums up. docs/annotations.md is the
 //! manual.
 
-pub mod annotation;
 mod bless;
+pub mod diff;
 mod discovery;
 mod document;
 mod execution;
@@ -18,13 +18,13 @@ pub mod report;
 pub use discovery::{Shard, discover};
 pub use failure::{Failure, Kind};
 
-use crate::diagnostics::{Code, WarningPolicy};
-use crate::diff::line_diff;
+use crate::annotation::Content;
 use crate::driver::{self, Builder, Settings};
-use crate::options::Options;
-use crate::source::rewrite;
-use annotation::Content;
+use diff::line_diff;
 use document::Document;
+use frontend::analysis::Options;
+use frontend::diagnostics::{Code, WarningPolicy};
+use frontend::source::rewrite;
 use observation::{Drafts, Observation};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};

@@ -1,21 +1,22 @@
 //! Finds out what the compiler and the program say about a test.
 
 use super::Harness;
-use super::annotation::Content;
 use super::document::Document;
 use super::execution::{self, Output};
-use super::failure::{Failure, Kind, abridged, misuse};
+use super::failure::{Failure, Kind, abridged};
 use super::isolation::isolated;
 use super::matching::Message;
-use crate::cli::arguments::{Language, Libraries};
-use crate::diagnostics::{self, Code, Diagnostic, ErrorStack, WarningPolicy};
+use crate::annotation::Content;
+use crate::annotation::misuse;
 use crate::driver::{InputKind, Program};
-use crate::link::Extent;
-use crate::options::Options;
-use crate::source::FileId;
-use crate::syntax::FileReader;
+use crate::driver::{Language, Libraries};
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser};
+use frontend::analysis::Options;
+use frontend::diagnostics::{self, Code, Diagnostic, ErrorStack, WarningPolicy};
+use frontend::link::Extent;
+use frontend::source::FileId;
+use frontend::syntax::FileReader;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use std::ffi::OsString;

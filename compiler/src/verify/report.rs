@@ -1,9 +1,9 @@
 //! Tells what became of the tests: as text, and as JUnit XML.
 
 use super::Verdict;
-use crate::diagnostics::render::printable;
-use crate::wording::count;
 use anstyle::{AnsiColor, Style};
+use frontend::diagnostics::render::printable;
+use frontend::diagnostics::wording::count;
 use itertools::Itertools;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use std::io::{self, Write};

@@ -1,7 +1,7 @@
 //! Writes a valid program as someone would who is used to another language.
 
 use crate::samples::Sample;
-use smallpearl::source::rewrite::Replacement;
+use frontend::source::rewrite::Replacement;
 
 /// Tokens of PEARL, and what is written for them; `¦` divides alternatives. `_` stands for one name or number, `…` for
 /// a few tokens with paired parentheses, and `"` for a plain literal, whose text goes into the other form.

@@ -1,10 +1,10 @@
 //! Analyses a source that is not on disk, as the commands do. The fuzzer of the front end uses this too.
 
-use smallpearl::diagnostics::{Diagnostic, ErrorStack};
+use frontend::analysis::Options;
+use frontend::diagnostics::{Diagnostic, ErrorStack};
+use frontend::link::Extent;
+use frontend::source::identity;
 use smallpearl::driver::Program;
-use smallpearl::link::Extent;
-use smallpearl::options::Options;
-use smallpearl::source::identity;
 use std::path::Path;
 
 /// `options` with a reader for which `text` is the content of `path`.

@@ -1,7 +1,7 @@
 //! Changes a program by whole tokens, so that it often keeps its syntax. The fuzzer of the front end uses this too.
 
-use smallpearl::source::SourceMap;
-use smallpearl::syntax;
+use frontend::source::SourceMap;
+use frontend::syntax;
 use std::path::PathBuf;
 
 /// Runs of tokens that may take the place of any other, beside those of the program itself.

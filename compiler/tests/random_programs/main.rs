@@ -9,10 +9,10 @@ mod program;
 #[path = "../seeds/mod.rs"]
 mod seeds;
 
+use frontend::diagnostics::{ErrorStack, Severity};
+use frontend::link::Extent;
 use itertools::Itertools;
-use smallpearl::diagnostics::{ErrorStack, Severity};
 use smallpearl::driver::{Builder, Program, Settings, with_large_stack};
-use smallpearl::link::Extent;
 use std::path::Path;
 use std::process::Command;
 

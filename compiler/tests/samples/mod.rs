@@ -2,12 +2,12 @@
 
 use crate::in_memory;
 use fastrand::Rng;
-use smallpearl::diagnostics::{Diagnostic, Severity};
+use frontend::analysis::Options;
+use frontend::diagnostics::{Diagnostic, Severity};
+use frontend::link::Extent;
+use frontend::source::{FileId, SourceMap, Span};
+use frontend::syntax;
 use smallpearl::driver::with_large_stack;
-use smallpearl::link::Extent;
-use smallpearl::options::Options;
-use smallpearl::source::{FileId, SourceMap, Span};
-use smallpearl::syntax;
 use std::path::{Path, PathBuf};
 
 /// A program without errors.

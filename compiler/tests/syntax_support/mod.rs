@@ -1,8 +1,8 @@
 //! Runs the syntax step on text in memory.
 
-use smallpearl::diagnostics::{Diagnostic, ErrorStack};
-use smallpearl::source::SourceMap;
-use smallpearl::syntax::{self, ParseOptions, ast::Module};
+use frontend::diagnostics::{Diagnostic, ErrorStack};
+use frontend::source::SourceMap;
+use frontend::syntax::{self, ParseOptions, ast::Module};
 
 pub struct Parsed {
     pub sources: SourceMap,

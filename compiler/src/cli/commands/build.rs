@@ -3,9 +3,9 @@
 use super::status;
 use crate::cli::arguments::Linking;
 use crate::cli::report;
-use crate::diagnostics::render::MessageFormat;
 use crate::driver::{Builder, Built, Error, Program, Result, check_output, write_dependencies};
-use crate::link::Extent;
+use frontend::diagnostics::render::MessageFormat;
+use frontend::link::Extent;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 

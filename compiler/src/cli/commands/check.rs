@@ -4,7 +4,7 @@ use super::status;
 use crate::cli::arguments::Analysis;
 use crate::cli::fix;
 use crate::driver::Result;
-use crate::link::Extent;
+use frontend::link::Extent;
 use std::path::PathBuf;
 use std::process::ExitCode;
 

@@ -5,7 +5,7 @@ use crate::cli::report;
 use crate::driver::{
     Error, Permissions, Result, check_output, is_written_by_hand, require_pearl, write_output,
 };
-use crate::link::Extent;
+use frontend::link::Extent;
 use std::path::PathBuf;
 use std::process::ExitCode;
 

@@ -1,14 +1,14 @@
 //! `smallpearl dump`
 
 use super::status;
-use crate::analysis::{Unit, analyze_file};
 use crate::cli::arguments::Analysis;
 use crate::cli::report;
-use crate::diagnostics::ErrorStack;
 use crate::driver::{Result, read_source};
-use crate::source::{SourceMap, Span};
-use crate::symbols::SymbolKind;
-use crate::syntax;
+use frontend::analysis::{Unit, analyze_file};
+use frontend::diagnostics::ErrorStack;
+use frontend::source::{SourceMap, Span};
+use frontend::symbols::SymbolKind;
+use frontend::syntax;
 use itertools::Itertools;
 use std::fmt::Write;
 use std::path::PathBuf;

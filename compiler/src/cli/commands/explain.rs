@@ -1,9 +1,9 @@
 //! `smallpearl explain`
 
 use crate::cli::report;
-use crate::diagnostics::Code;
-use crate::diagnostics::explanations::{self, EXPLANATIONS};
 use crate::driver::Result;
+use frontend::diagnostics::Code;
+use frontend::diagnostics::explanations::{self, EXPLANATIONS};
 use itertools::Itertools;
 use std::process::ExitCode;
 

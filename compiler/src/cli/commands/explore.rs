@@ -5,8 +5,8 @@ use crate::cli::arguments::Linking;
 use crate::cli::{child, report};
 use crate::driver::{Builder, Permissions, Program, Result, check_output, write_output};
 use crate::explore::{Explorer, Fault, Replay, Search};
-use crate::link::Extent;
 use crate::timeline::Axis;
+use frontend::link::Extent;
 use std::path::PathBuf;
 use std::process::ExitCode;
 

@@ -1,12 +1,12 @@
 //! `smallpearl fmt`
 
-use crate::cli::arguments::Language;
 use crate::cli::report;
-use crate::diagnostics::render::{self, MessageFormat, printable};
-use crate::diff::line_diff;
+use crate::driver::Language;
 use crate::driver::{Error, Result, pearl_files_in, read_source, require_pearl};
 use crate::formatter::{self, Refusal};
-use crate::source::{SourceMap, rewrite};
+use crate::verify::diff::line_diff;
+use frontend::diagnostics::render::{self, MessageFormat, printable};
+use frontend::source::{SourceMap, rewrite};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 

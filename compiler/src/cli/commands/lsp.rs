@@ -1,7 +1,7 @@
 //! `smallpearl lsp`
 
 use super::status;
-use crate::cli::arguments::Language;
+use crate::driver::Language;
 use crate::driver::{Error, Result};
 use std::path::Path;
 use std::process::ExitCode;

@@ -2,7 +2,7 @@
 
 use crate::cli::report;
 use crate::driver::{Error, Permissions, Result, shell_words, write_output};
-use crate::syntax::keywords;
+use frontend::syntax::keywords;
 use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;

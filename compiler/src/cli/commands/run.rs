@@ -3,8 +3,8 @@
 use crate::cli::arguments::Linking;
 use crate::cli::{child, report};
 use crate::driver::{Builder, Error, Permissions, Program, Result, check_output, write_output};
-use crate::link::Extent;
 use crate::timeline::{Axis, Trace};
+use frontend::link::Extent;
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};

@@ -1,11 +1,12 @@
 //! `smallpearl verify`
 
 use super::status;
-use crate::cli::arguments::{Building, Language, Libraries};
+use crate::cli::arguments::Building;
 use crate::cli::report::printed;
-use crate::diagnostics::WarningPolicy;
 use crate::driver::{Error, Permissions, Result, Settings, check_output, side_by_side, write_output};
+use crate::driver::{Language, Libraries};
 use crate::verify::{self, Harness, Shard, report};
+use frontend::diagnostics::WarningPolicy;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};

@@ -1,8 +1,9 @@
 //! The words of a `prl` command line. Its long flags have one dash, which clap cannot read.
 
 use crate::driver::Settings;
-use crate::options::{Options, Standard};
-use crate::syntax::MacroOption;
+use frontend::analysis::Options;
+use frontend::syntax::MacroOption;
+use frontend::syntax::Standard;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;

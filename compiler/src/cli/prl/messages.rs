@@ -1,12 +1,12 @@
 //! Messages in the form that users of `prl` and their editors know.
 
 use crate::cli::report;
-use crate::diagnostics::render::{self, MessageFormat, printable};
-use crate::diagnostics::{Diagnostic, Severity};
 use crate::driver::Result;
-use crate::limits;
-use crate::source::{SourceMap, Span};
-use crate::wording::count;
+use frontend::diagnostics::render::{self, MessageFormat, printable};
+use frontend::diagnostics::wording::count;
+use frontend::diagnostics::{Diagnostic, Severity};
+use frontend::limits;
+use frontend::source::{SourceMap, Span};
 use itertools::Itertools;
 use std::io::{self, Write};
 

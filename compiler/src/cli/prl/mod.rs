@@ -4,12 +4,12 @@ mod flags;
 mod messages;
 
 use super::report;
-use crate::diagnostics::{Diagnostic, ErrorStack, Severity};
 use crate::driver::{self, Builder, Built, Error, InputKind, Permissions, Program};
-use crate::link::Extent;
-use crate::source::SourceMap;
-use crate::syntax;
 use flags::{Flags, Goal, USAGE};
+use frontend::diagnostics::{Diagnostic, ErrorStack, Severity};
+use frontend::link::Extent;
+use frontend::source::SourceMap;
+use frontend::syntax;
 use itertools::Itertools;
 use std::env;
 use std::path::{Path, PathBuf};
