@@ -36,6 +36,9 @@ pub const MESSAGES: usize = 1_000;
 /// The size of one variable or type, of all variables of a module, and of all those of a routine.
 pub const OBJECT_BYTES: u64 = 1 << 30;
 
+/// The size of the variables of all modules of a program.
+pub const PROGRAM_BYTES: u64 = 2000 << 20;
+
 /// The entries of one list after BY, with the lists that `R` names inserted.
 pub const FORMAT_ENTRIES: usize = 10_000;
 

@@ -151,3 +151,23 @@ fn thousands_of_remedies_are_applied_in_one_run() {
     let after = module(&"  n := n REM 2;\n  x := SQRT(x);\n  IF ok AND ok THEN act; FIN;\n".repeat(1000));
     assert!(fixed(&before) == after);
 }
+
+#[test]
+fn a_change_is_listed_though_a_later_file_cannot_be_saved() {
+    let (folder, text) = (Folder::new(), module("  n := 1"));
+    folder.write("a.prl", &text).write("b.prl", text.replace("(m)", "(b)"));
+    folder
+        .shell("chmod a-w b.prl; smallpearl check --fix a.prl b.prl")
+        .is(2)
+        .says("a.prl:6:9: fixed")
+        .says("read-only");
+}
+
+#[test]
+fn a_limit_on_file_sizes_costs_no_text() {
+    let (folder, text) = (Folder::new(), module(&"  n := 1\n".repeat(500)));
+    folder.write("a.prl", &text);
+    folder.shell("ln a.prl b.prl; ulimit -f 1; smallpearl check --fix a.prl").is(2).says("too large");
+    assert_eq!(folder.read("b.prl"), text);
+    assert_eq!(folder.shell("ls").stdout, "a.prl\nb.prl\n");
+}

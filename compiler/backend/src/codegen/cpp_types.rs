@@ -120,6 +120,7 @@ impl Generator<'_> {
         let resets =
             (1..=structure.components.len()).map(|number| format!("rt::reset(c{number});")).join(" ");
         self.types.structures += &format!("{text}    void reset() {{ {resets} }}\n}};\n");
+        self.types.structures += &format!("static_assert(sizeof({name}) == {});\n", structure.storage);
     }
 
     /// How the runtime's input and output see a type.

@@ -27,7 +27,7 @@ impl Generator<'_> {
         let Type::Proc(procedure) = &self.cx.types.of_symbol(id).ty else { return format!("void {name}()") };
         let mut declared = Vec::new();
         for (place, parameter) in procedure.parameters.iter().enumerate() {
-            let is_too_large = !parameter.by_ident && self.cx.types.size_of(&parameter.ty) > most_bytes;
+            let is_too_large = !parameter.by_ident && self.cx.types.storage_of(&parameter.ty) > most_bytes;
             let name = parameters.get(place).map_or(String::new(), |id| format!(" {}", self.name(*id)));
             declared.push(format!(
                 "{}{}{name}",

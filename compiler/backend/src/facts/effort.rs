@@ -147,6 +147,8 @@ struct State {
     /// The polls and insertions so far. A loop that holds one is not cut into runs of passes: an inserted `break`
     /// would end only a run.
     interruptions: u64,
+    /// The statements so far that can leave a loop.
+    jumps: u64,
     loops_around: u32,
     /// The size at the start of the latest statement.
     size_before: u64,
@@ -188,8 +190,6 @@ impl<'a> Estimate<'a> {
     /// Accounts for the calls at `place`, and tells whether they need a test before them.
     fn note_calls(&mut self, place: NodeId) -> bool {
         let mut needs_test = false;
-        let mut follows_own_call =
-            self.state.loops_around > 0 || self.state.recursion.has_own_call() && self.state.is_tested;
         for callee in self.calls.made_by(place) {
             let Callee::Own(id) = callee else {
                 // Nothing bounds the work of such a call, so each one polls.
@@ -202,8 +202,7 @@ impl<'a> Estimate<'a> {
                 self.effort.recursive.insert(*id);
                 needs_test |= !self.state.is_tested;
                 if *id == self.routine {
-                    self.state.recursion.note_own_call(follows_own_call);
-                    follows_own_call = true;
+                    self.state.recursion.note_own_call();
                 } else {
                     self.state.recursion.note_foreign_call();
                 }
@@ -218,6 +217,7 @@ impl<'a> Estimate<'a> {
     }
 
     fn repetition(&mut self, statement: &'a Statement, it: &'a Loop, before: (u64, u64)) {
+        let jumps = self.state.jumps;
         self.state.loops_around += 1;
         self.state.cost.is_unwieldy |= self.state.loops_around > DEEPEST_LOOP;
         walk_statement(self, statement);
@@ -241,14 +241,19 @@ impl<'a> Estimate<'a> {
         };
         match polling {
             Polling::Never => self.state.cost.work = work + passes * pass,
-            _ => self.state.interruptions += 1,
+            // A loop that ends early does not come to the poll behind its last run of passes.
+            Polling::Every(run) if it.condition.is_some() || self.state.jumps != jumps => {
+                self.state.cost.work = work + run * pass;
+                self.state.interruptions += 1;
+            }
+            Polling::Every(_) | Polling::EveryPass => self.state.interruptions += 1,
         }
         self.effort.of_loop.insert(statement.id, polling);
     }
 
     /// The work of setting or copying a value of this type.
     fn add_copy(&mut self, ty: &Type) {
-        self.state.cost.work += self.cx.types.size_of(ty) / 16;
+        self.state.cost.work += self.cx.types.storage_of(ty) / 16;
     }
 }
 
@@ -275,6 +280,10 @@ impl<'a> Visitor<'a> for Estimate<'a> {
             self.state.interruptions += 1;
         }
         self.state.interruptions += u64::from(matches!(statement.kind, StatementKind::Cpp(_)));
+        self.state.jumps += u64::from(matches!(
+            statement.kind,
+            StatementKind::Exit(_) | StatementKind::Goto(_) | StatementKind::Return(_)
+        ));
         if let StatementKind::Goto(label) = &statement.kind
             && self.cx.symbols.is_defined_before(label)
         {

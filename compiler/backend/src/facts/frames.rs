@@ -39,7 +39,7 @@ impl Frame<'_> {
 
     fn copy_if_structure(&mut self, ty: &Type) {
         if let Type::Struct(_) = ty {
-            self.copy(self.cx.types.size_of(ty));
+            self.copy(self.cx.types.storage_of(ty));
         }
     }
 }
@@ -51,7 +51,7 @@ impl<'a> Visitor<'a> for Frame<'a> {
                 self.cx.symbols[id].kind,
                 SymbolKind::Object | SymbolKind::Parameter { by_ident: false }
             ) {
-                self.variables += self.cx.types.size_of(&self.cx.types.of_symbol(id).ty);
+                self.variables += self.cx.types.storage_of(&self.cx.types.of_symbol(id).ty);
             }
         }
     }

@@ -26,19 +26,12 @@ pub(super) struct Recursion {
     own_calls: usize,
     /// Those of its calls of itself whose result goes into an operation with a check, so that they are never last.
     checked_own_calls: usize,
-    calls_itself_again: bool,
     may_be_called_back: bool,
 }
 
 impl Recursion {
-    pub fn has_own_call(&self) -> bool {
-        self.own_calls > 0
-    }
-
-    /// `is_again` if it comes after another has returned, or may in the next pass of a loop.
-    pub fn note_own_call(&mut self, is_again: bool) {
+    pub fn note_own_call(&mut self) {
         self.own_calls += 1;
-        self.calls_itself_again |= is_again;
     }
 
     /// A call of another procedure that may call this one back.
@@ -65,7 +58,7 @@ impl Recursion {
     pub fn last_calls(&self, has_unknown_callers: bool) -> LastCalls {
         if self.may_be_called_back {
             LastCalls::Kept
-        } else if self.calls_itself_again || self.own_calls == self.checked_own_calls {
+        } else if self.own_calls == self.checked_own_calls {
             LastCalls::Free
         } else if has_unknown_callers {
             LastCalls::Kept

@@ -35,8 +35,10 @@ fn check_total_size(cx: &Context, errors: &mut ErrorStack) {
     for (object, routine) in cx.index.objects() {
         let total: &mut u64 = totals.entry(routine.map(|routine| routine.name.id)).or_default();
         for name in &object.typed.names {
-            let before =
-                std::mem::replace(total, total.saturating_add(cx.types.size_of(&cx.types.stated(name).ty)));
+            let before = std::mem::replace(
+                total,
+                total.saturating_add(cx.types.storage_of(&cx.types.stated(name).ty)),
+            );
             if (before..*total).contains(&limits::OBJECT_BYTES) {
                 let text = format!(
                     "with `{}`, the variables declared here take more than {} MiB",

@@ -26,6 +26,14 @@ pub struct Interface {
     pub tasks: Vec<Task>,
     /// The names that follow an ACTIVATE.
     pub activated: Vec<String>,
+    pub variables: Option<Variables>,
+}
+
+/// The variables that a module declares outside its tasks and procedures.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Variables {
+    pub bytes: u64,
+    pub largest: Span,
 }
 
 /// An object that is declared or specified as GLOBAL.
@@ -95,6 +103,7 @@ impl Interface {
             dations: Vec::new(),
             tasks: Vec::new(),
             activated: activated(cx),
+            variables: variables(cx),
         };
         cx.module.problem.iter().for_each(|declaration| interface.add(cx, declaration));
         for global in interface.exports.iter().chain(&interface.imports) {
@@ -138,6 +147,7 @@ impl Interface {
             .chain(self.system.elements.iter_mut().map(|it| &mut it.span))
             .chain(self.dations.iter_mut().map(|it| &mut it.span))
             .chain(self.tasks.iter_mut().map(|it| &mut it.span))
+            .chain(self.variables.iter_mut().map(|it| &mut it.largest))
     }
 }
 
@@ -171,6 +181,15 @@ fn user_dation(cx: &Context, name: &Ident, device: &Ident) -> Option<UserDation>
     let Type::Dation(dation) = &cx.types.stated(name).ty else { return None };
     let device = (cx.symbols.of(device)?.global_in.as_deref()?.to_owned(), device.text.to_string());
     Some(UserDation { name: name.text.to_string(), span: name.span, ty: dation.map(|_| ()), device })
+}
+
+fn variables(cx: &Context) -> Option<Variables> {
+    let objects = cx.index.objects().filter(|(_, routine)| routine.is_none());
+    let names = objects.flat_map(|(object, _)| &object.typed.names);
+    let sizes: Vec<_> =
+        names.map(|name| (cx.types.storage_of(&cx.types.stated(name).ty), name.span)).collect();
+    let &(_, largest) = sizes.iter().max()?;
+    Some(Variables { bytes: sizes.iter().map(|(bytes, _)| bytes).sum(), largest })
 }
 
 fn activated(cx: &Context) -> Vec<String> {

@@ -7,6 +7,7 @@ mod interface;
 pub use interface::Interface;
 
 use crate::diagnostics::{Code, ErrorStack, Severity, nearest};
+use crate::limits;
 use crate::source::Span;
 use crate::syntax::Standard;
 use crate::system::Element;
@@ -108,6 +109,7 @@ pub fn check(modules: &[Interface], extent: Extent, errors: &mut ErrorStack) {
         }
     }
     check_unique(errors, &exports);
+    check_total_size(errors, modules);
     clashes::check(errors, modules, standard);
     if extent != Extent::Separate {
         check_used(errors, modules, &exports);
@@ -242,4 +244,19 @@ fn check_main(errors: &mut ErrorStack, modules: &[Interface]) {
             "mark the task that starts it: `{}: TASK MAIN;`",
             candidate.map_or("start", |task| &task.name)
         ));
+}
+
+/// Code reaches all variables of a program by offsets of 32 bits. A module that is too large alone has had its message.
+fn check_total_size(errors: &mut ErrorStack, modules: &[Interface]) {
+    let mut total = 0;
+    for variables in modules.iter().flat_map(|it| &it.variables).filter(|it| it.bytes <= limits::OBJECT_BYTES)
+    {
+        total += variables.bytes;
+        if total > limits::PROGRAM_BYTES {
+            let most = limits::PROGRAM_BYTES >> 20;
+            let text = format!("with this module, the variables of the program take more than {most} MiB");
+            errors.error(Code::ObjectTooLarge, variables.largest, text);
+            return;
+        }
+    }
 }

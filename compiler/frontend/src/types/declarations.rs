@@ -87,7 +87,11 @@ impl Typer<'_> {
             TypeKind::Struct(components) => {
                 let id = self.new_struct(Some(name));
                 self.state(name, Operand::value(Type::Struct(id)));
-                self.complete_struct(id, components, ty.span)
+                let completed = self.complete_struct(id, components, ty.span);
+                for (id, span) in std::mem::take(&mut self.postponed) {
+                    self.lay_out(id, span);
+                }
+                completed
             }
             _ => self.resolve(ty),
         };

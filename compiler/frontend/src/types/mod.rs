@@ -202,6 +202,7 @@ impl Types {
         all.into_iter()
     }
 
+    /// What SIZEOF gives.
     pub fn size_of(&self, ty: &Type) -> u64 {
         let bytes_for_bits = |bits: u8| u64::from(bits).div_ceil(8).next_power_of_two();
         match ty {
@@ -213,6 +214,16 @@ impl Types {
             Type::Struct(id) => self[*id].size,
             Type::Array(array) => self.size_of(&array.element).saturating_mul(array.count().unwrap_or(1)),
             _ => 8,
+        }
+    }
+
+    /// The bytes that an object takes in memory. A reference to an array holds its bounds, which SIZEOF leaves out.
+    pub fn storage_of(&self, ty: &Type) -> u64 {
+        match ty {
+            Type::Ref(reference) if let Type::Array(array) = &reference.target => 8 + 16 * array.rank as u64,
+            Type::Struct(id) => self[*id].storage,
+            Type::Array(array) => self.storage_of(&array.element).saturating_mul(array.count().unwrap_or(1)),
+            _ => self.size_of(ty),
         }
     }
 

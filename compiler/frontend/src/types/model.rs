@@ -99,7 +99,9 @@ pub struct StructType {
     pub name: Option<Box<str>>,
     pub components: Vec<Component>,
     pub(super) by_name: FxHashMap<Box<str>, usize>,
+    /// As [`Types::size_of`](super::Types::size_of) and [`Types::storage_of`](super::Types::storage_of) give them.
     pub size: u64,
+    pub storage: u64,
     pub alignment: u64,
     pub(super) slots: u64,
     /// 1 if it contains no structure, else one more than the deepest of those. 0 while it is being declared.

@@ -38,6 +38,10 @@ pub(super) struct Typer<'a> {
     pub lengths: Lengths,
     /// The result type of the routine being typed.
     pub result: Option<Type>,
+    /// Whether the type being resolved is the target of a reference, or a part of one.
+    pub is_behind_reference: bool,
+    /// The structures that hold the type being declared, and so are laid out after it.
+    pub postponed: Vec<(StructId, Span)>,
 }
 
 impl<'a> Typer<'a> {
@@ -49,6 +53,8 @@ impl<'a> Typer<'a> {
             types: Types::default(),
             lengths: Lengths { by_kind, float_literals: 23 },
             result: None,
+            is_behind_reference: false,
+            postponed: Vec::new(),
         }
     }
 

@@ -109,7 +109,7 @@ impl Typer<'_> {
     }
 
     fn within_size_limit(&mut self, ty: Type, span: Span) -> Type {
-        if self.types.size_of(&ty) <= limits::OBJECT_BYTES {
+        if self.types.storage_of(&ty) <= limits::OBJECT_BYTES {
             return ty;
         }
         self.refuse(
@@ -133,7 +133,10 @@ impl Typer<'_> {
     }
 
     fn reference_to(&mut self, target: &Typed) -> Type {
-        match self.typed_with_bounds(target, false, "a reference") {
+        let outer = std::mem::replace(&mut self.is_behind_reference, true);
+        let resolved = self.typed_with_bounds(target, false, "a reference");
+        self.is_behind_reference = outer;
+        match resolved {
             Type::Error => Type::Error,
             ty => Type::Ref(Arc::new(RefType { target: ty, is_inv: target.is_inv })),
         }
@@ -157,12 +160,11 @@ impl Typer<'_> {
     }
 
     pub(super) fn complete_struct(&mut self, id: StructId, written: &[Typed], span: Span) -> Type {
-        let mut it =
-            StructType { name: self.types[id].name.clone(), alignment: 1, nesting: 1, ..Default::default() };
+        let mut it = StructType { name: self.types[id].name.clone(), alignment: 1, ..Default::default() };
         for typed in written {
             let mut ty = self.typed_with_bounds(typed, true, "a component");
             let first = typed.names.first().map_or(typed.span, |name| name.span);
-            if self.nesting(&ty).is_none() {
+            if self.nesting(&ty).is_none() && !self.is_behind_reference {
                 self.error(Code::InvalidComponent, first, "a structure cannot contain itself")
                     .help("make this component a `REF`");
                 ty = Type::Error;
@@ -176,11 +178,6 @@ impl Typer<'_> {
                     )
                     .note(it.components[earlier].span, "first declared here");
                 }
-                let alignment = self.types.alignment_of(&ty);
-                it.size = it.size.next_multiple_of(alignment) + self.types.size_of(&ty);
-                it.alignment = it.alignment.max(alignment);
-                it.slots += self.types.slot_count(&ty);
-                it.nesting = it.nesting.max(self.nesting(&ty).unwrap_or(0) + 1);
                 it.by_name.entry(name.text.clone()).or_insert(it.components.len());
                 it.components.push(Component {
                     name: name.text.clone(),
@@ -190,7 +187,32 @@ impl Typer<'_> {
                 });
             }
         }
+        let is_postponed = it.components.iter().any(|component| self.nesting(&component.ty).is_none());
+        self.types.structs[id.0 as usize] = it;
+        if is_postponed {
+            self.postponed.push((id, span));
+            return Type::Struct(id);
+        }
+        self.lay_out(id, span)
+    }
+
+    /// Finds the sizes of a structure, whose components have theirs.
+    pub(super) fn lay_out(&mut self, id: StructId, span: Span) -> Type {
+        let mut it = std::mem::take(&mut self.types.structs[id.0 as usize]);
+        it.nesting = 1;
+        for Component { ty, .. } in &it.components {
+            let alignment = self.types.alignment_of(ty);
+            // An array of the type being declared has not met the limit on sizes yet.
+            let [size, storage] = [self.types.size_of(ty), self.types.storage_of(ty)]
+                .map(|it| it.min(2 * limits::OBJECT_BYTES));
+            it.size = it.size.next_multiple_of(alignment) + size;
+            it.storage = it.storage.next_multiple_of(alignment) + storage;
+            it.alignment = it.alignment.max(alignment);
+            it.slots = it.slots.saturating_add(self.types.slot_count(ty));
+            it.nesting = it.nesting.max(self.nesting(ty).unwrap_or(0) + 1);
+        }
         it.size = it.size.next_multiple_of(it.alignment);
+        it.storage = it.storage.next_multiple_of(it.alignment);
         self.types.structs[id.0 as usize] = it;
         self.within_size_limit(Type::Struct(id), span)
     }
