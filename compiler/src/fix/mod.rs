@@ -12,7 +12,7 @@ mod unread;
 use crate::driver::Result;
 use draft::Draft;
 use frontend::analysis::Options;
-use frontend::diagnostics::{Diagnostic, Edit, Help, WarningPolicy};
+use frontend::diagnostics::{Code, Diagnostic, Edit, Help, WarningPolicy};
 use frontend::source::Span;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -70,7 +70,8 @@ pub fn mend(files: &[PathBuf], options: &Options, policy: &WarningPolicy) -> Res
 fn choose<'a>(draft: &'a Draft, policy: &WarningPolicy) -> Result<Option<(Vec<Remedy<'a>>, Trial<'a>)>> {
     let mut remedies = offers(draft, policy);
     remedies.retain(|it| it.help.edits.iter().all(|edit| comments::are_kept_by(edit, draft)));
-    remedies.retain(|it| !it.help.edits.iter().any(|edit| unread::may_hold(edit, draft)));
+    let is_doubtful = |edit| unread::may_hold(edit, draft) || unread::may_cut_short(edit, draft);
+    remedies.retain(|it| !it.help.edits.iter().any(is_doubtful));
     remedies.retain(|it| it.help.rivals.iter().all(|rival| !rival.edits.is_empty()));
     let mut remedies = without_overlaps(remedies);
     for _ in 0..ROUNDS {
@@ -85,11 +86,17 @@ fn choose<'a>(draft: &'a Draft, policy: &WarningPolicy) -> Result<Option<(Vec<Re
         if !passes.contains(&false) {
             let keeps_comments =
                 trial.changed_files().all(|(old, new)| comments::are_same(old.bytes(), new.bytes()));
-            return Ok(keeps_comments.then_some((remedies, trial)));
+            return Ok((keeps_comments && !has_else_as_label(&trial.result)).then_some((remedies, trial)));
         }
         remedies = remedies.into_iter().zip(passes).filter_map(|(it, passes)| passes.then_some(it)).collect();
     }
     Ok(None)
+}
+
+/// Python's `else:` is a label in PEARL. With all else mended, its branch would run as part of the first one.
+fn has_else_as_label(draft: &Draft) -> bool {
+    let labels = draft.messages.iter().filter(|it| it.code == Code::UnusedLabel).filter_map(|it| it.span);
+    labels.map(|span| draft.sources.text(span)).any(|name| name.eq_ignore_ascii_case(b"else"))
 }
 
 /// The remedies with edits, in the order in which insertions at one place must stand: an inner block closes first.

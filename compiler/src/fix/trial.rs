@@ -25,6 +25,8 @@ pub struct Trial<'a> {
     written: Vec<Vec<Span>>,
     /// Where the statements of the result end. The head of a block counts as a statement.
     ends: BTreeSet<Point>,
+    /// Where a line of the result begins within a statement.
+    breaks: BTreeSet<Point>,
     errors: BTreeSet<Point>,
     /// The places of the errors that are new, of their notes, and of the messages that should have gone.
     news: BTreeSet<Point>,
@@ -53,9 +55,9 @@ impl<'a> Trial<'a> {
             moves.insert(file, moved);
         }
         let (result, remedies) = (old.with(texts.into_iter())?, remedies.to_vec());
-        let (ends, errors, news, unread) = Default::default();
-        let mut trial = Trial { old, result, remedies, moves, written, ends, errors, news, unread };
-        trial.ends = trial.find_ends();
+        let (ends, breaks, errors, news, unread) = Default::default();
+        let mut trial = Trial { old, result, remedies, moves, written, ends, breaks, errors, news, unread };
+        (trial.ends, trial.breaks) = trial.find_ends_and_breaks();
         trial.errors = trial.result.messages.iter().filter(|it| is_error(it)).filter_map(start).collect();
         trial.news = trial.find_news();
         let syntax_errors =
@@ -65,12 +67,43 @@ impl<'a> Trial<'a> {
         Ok(trial)
     }
 
-    fn find_ends(&self) -> BTreeSet<Point> {
-        let files = self.moves.keys().filter_map(|&file| self.result.twin_of(file, self.old));
-        let tokens = files.flat_map(|file| self.result.tokens(file));
-        let ends =
-            tokens.filter(|it| matches!(it.kind, g::SEMICOLON | g::THEN | g::ELSE | g::REPEAT | g::BEGIN));
-        ends.map(|it| (it.span.file, it.span.end)).collect()
+    fn find_ends_and_breaks(&self) -> (BTreeSet<Point>, BTreeSet<Point>) {
+        let (mut ends, mut breaks) = (BTreeSet::new(), BTreeSet::new());
+        for file in self.moves.keys().filter_map(|&file| self.result.twin_of(file, self.old)) {
+            let (mut is_in_statement, mut is_in_directive) = (false, false);
+            for token in self.result.tokens(file).iter().filter(|it| !it.is_comment()) {
+                if token.starts_line {
+                    is_in_directive = token.kind == g::DIRECTIVE;
+                }
+                if is_in_directive {
+                    continue;
+                }
+                let begins_branch = matches!(token.kind, g::ALT | g::OUT);
+                if is_in_statement && token.starts_line && !begins_branch {
+                    breaks.insert((file, token.span.start));
+                }
+                is_in_statement =
+                    !matches!(token.kind, g::SEMICOLON | g::THEN | g::ELSE | g::REPEAT | g::BEGIN);
+                if !is_in_statement {
+                    ends.insert((file, token.span.end));
+                }
+            }
+        }
+        (ends, breaks)
+    }
+
+    /// Whether a remedy changes more than the case of a word or the `;` of a statement that has several lines. Its
+    /// lines may then be statements of their own, which the remedy would run together.
+    fn may_join_lines(&self, remedy: usize, written: &[Span]) -> bool {
+        let is_plain = |edit: &Edit| {
+            edit.replacement == ";"
+                || edit.replacement.as_bytes().eq_ignore_ascii_case(self.old.sources.text(edit.span))
+        };
+        let has_break = |&span: &Span| {
+            let Span { file, start, end } = self.statements(span);
+            self.breaks.range((file, start)..(file, end)).next().is_some()
+        };
+        !self.remedies[remedy].help.edits.iter().all(is_plain) && written.iter().any(has_break)
     }
 
     fn find_news(&self) -> BTreeSet<Point> {
@@ -119,11 +152,12 @@ impl<'a> Trial<'a> {
         Some(self.statements(self.written(remedy)?[0].before()))
     }
 
-    /// Where a new line belongs follows from the whole module, so that must have no syntax error left.
+    /// Whether a new line or block belongs there follows from the whole module, so that must have no syntax error left.
     fn can_judge(&self, remedy: usize) -> bool {
-        let adds_line = self.remedies[remedy].help.edits.iter().any(Edit::adds_line);
+        let nests =
+            self.remedies[remedy].help.edits.iter().any(|it| it.adds_line() || it.replacement == "BEGIN");
         let is_unread = |span: &Span| self.unread.contains(&self.result.sources.root(span.file));
-        !(adds_line && self.written(remedy).iter().flatten().any(is_unread))
+        !(nests && self.written(remedy).iter().flatten().any(is_unread))
     }
 
     /// Whether a remedy is shown not to work. A syntax error that the `usual` remedies leave too shows nothing.
@@ -138,7 +172,7 @@ impl<'a> Trial<'a> {
     /// a statement behind the edit.
     pub fn mends(&self, remedy: usize) -> bool {
         let Some(written) = self.written(remedy) else { return false };
-        if !self.can_judge(remedy) {
+        if !self.can_judge(remedy) || self.may_join_lines(remedy, &written) {
             return false;
         }
         let has = |points: &BTreeSet<Point>, it: Span| {

@@ -40,3 +40,18 @@ pub fn may_hold(edit: &Edit, draft: &Draft) -> bool {
     };
     gap.any(goes_on) || neighbours.any(is_comment_sign)
 }
+
+/// Whether `edit` ends a statement that may go on in the manner of another language, as `EXIT IF done` does.
+pub fn may_cut_short(edit: &Edit, draft: &Draft) -> bool {
+    let tokens = draft.tokens(edit.span.file);
+    let (before, behind) = tokens.split_at(tokens.partition_point(|it| it.span.start < edit.span.end));
+    let Some(next) = behind.iter().find(|it| !it.is_comment()).filter(|_| edit.replacement == ";") else {
+        return false;
+    };
+    let mut line = before.iter().rev().take_while_inclusive(|it| !it.starts_line).take(LONGEST_LINE);
+    match next.kind {
+        g::IF | g::WHILE | g::WHEN | g::FOR if !next.starts_line => true,
+        g::ALL | g::AFTER | g::AT | g::WHEN => line.any(|it| matches!(it.kind, g::ACTIVATE | g::CONTINUE)),
+        _ => false,
+    }
+}

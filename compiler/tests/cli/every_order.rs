@@ -23,8 +23,14 @@ SPC any SIGNAL, bell INTERRUPT;
 DCL (x, failure) FIXED, lock SEMA PRESET(1), token SEMA, table BOLT, tick INV DURATION INIT(0.002 SEC);
 "#;
 
-/// Computes for a random time on the real clock. Other builds leave it and its calls out.
+/// `delay` computes for a random time on the real clock. Other builds leave it and its calls out. At its end the
+/// program says whether it had to wait for a processor.
 const DELAY: &str = r#"
+__cpp__("static const int hasHook = atexit([] {"
+        "    long long waited = 0;"
+        "    if (FILE* const file = fopen(\"/proc/self/schedstat\", \"r\"); file && fscanf(file, \"%*d %lld\", &waited) == 1)"
+        "        printf(\"%s\", waited > 300000 ? \"held up\" : \"\");"
+        "});");
 delay: PROC;
     DCL (microseconds, longest) FIXED(31), start CLOCK;
     longest := LONGEST;
@@ -119,11 +125,12 @@ fn compare(folder: &Folder, seed: u64) -> Option<usize> {
     folder.write("m.prl", format!("{HEAD}{DELAY}{tasks}"));
     folder.smallpearl(&format!("build m.prl -D LONGEST={longest}")).is(0);
     for delays in 0..REAL_RUNS {
-        let run = || outcomes(folder, &format!("DELAYS={delays} ./m")).0;
-        let outcome = run();
+        let run = || outcomes(folder, &format!("DELAYS={delays} ./m"));
+        let (outcome, _) = run();
         assert_eq!(outcome.len(), 1, "seed {seed}, delays {delays}");
-        // A busy machine adds delays of its own, which can be too long and hold timers up. They do not repeat.
-        let is_new = !outcome.is_subset(&reached) && (0..4).all(|_| run() == outcome);
+        // A busy machine adds delays of its own, which can be too long and hold timers up.
+        let is_new =
+            !outcome.is_subset(&reached) && (0..4).all(|_| run() == (outcome.clone(), String::new()));
         assert!(!is_new, "seed {seed}, delays {delays}: {outcome:?} is new\n{program}");
         seen.extend(outcome);
     }

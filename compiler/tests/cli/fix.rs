@@ -70,6 +70,21 @@ fn nothing_is_inserted_that_unread_text_may_hold() {
 }
 
 #[test]
+fn statements_are_neither_run_together_nor_cut_short() {
+    for statements in [
+        "  IF ok && !ok THEN\n    n := 1;\n  FIN;",
+        "  ok := n > 1 && !ok;\n  n := 2;",
+        "  ok := ok AND\n  n := 0;",
+        "  ok = ok := '0'B;",
+        "  ACTIVATE main\n    ALL 5 SEC\n  ACTIVATE main;",
+        "  n := 1 IF ok THEN act; FIN;",
+        "  if ok:\n    n := 1;\n  else:\n    n := 2;\n  FIN;",
+    ] {
+        stays(&module(statements));
+    }
+}
+
+#[test]
 fn a_sign_stays_that_may_mean_what_it_does_elsewhere() {
     for statements in [
         "  IF ok THEN act;\n  ELSE n == 0\n    act;\n  FIN;",

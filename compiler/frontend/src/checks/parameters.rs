@@ -53,7 +53,8 @@ fn check_signature(cx: &Context, errors: &mut ErrorStack, signature: &Signature)
             let behind = Span { start: typed.span.end, ..typed.span };
             errors
                 .error(Code::InvalidParameter, typed.span, format!("{what} can only be passed by `IDENT`"))
-                .fix("add `IDENT`", behind, " IDENT");
+                .fix("add `IDENT`", behind, " IDENT")
+                .or_else(true, "it is meant to be a `REF`");
         } else if *by_ident
             && !typed.is_inv
             && typed.dimensions.is_none()

@@ -140,7 +140,8 @@ impl Reader<'_, '_> {
     }
 
     /// What else the `written` tokens may mean than `pearl`, where no edit can tell.
-    fn other_reading(&self, written: Range<usize>, pearl: &str) -> Option<&'static str> {
+    fn other_reading(&mut self, written: Range<usize>, pearl: &str) -> Option<&'static str> {
+        let start = self.phrase_start();
         let (previous, next) = (self.before(written.start).kind, self.kind(written.end));
         let rest = (written.end..).map(|at| self.token(at)).take(MAX_SEARCHED_TOKENS);
         let mut rest_of_line = rest.take_while(|it| !it.starts_line && it.kind != g::EOF);
@@ -149,6 +150,7 @@ impl Reader<'_, '_> {
                 Some("it belongs to a condition")
             }
             (g::ASSIGN, "==") if matches!(next, g::ID | g::TRY) => Some("it assigns, and tests the value"),
+            (g::ASSIGN, "==") if matches!(self.kind(start), g::ID | g::CONT) => Some("it assigns too"),
             (_, "REM") if matches!(next, g::PLUS | g::MINUS) => Some("it marks a type or a percentage"),
             (_, "REM") if previous == g::RIGHT_PAREN => {
                 Some("the remainder of a negative number is to be positive")
