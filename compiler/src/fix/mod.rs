@@ -79,7 +79,7 @@ fn choose<'a>(draft: &'a Draft, policy: &WarningPolicy) -> Result<Option<(Vec<Re
             break;
         }
         let trial = Trial::new(draft, &remedies)?;
-        let mut passes = (0..remedies.len()).map(|at| trial.mends(at)).collect_vec();
+        let mut passes = (0..remedies.len()).map(|at| trial.proves(at)).collect_vec();
         if !passes.contains(&false) {
             passes = unrivalled(draft, &remedies, &trial)?;
         }

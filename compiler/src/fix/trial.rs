@@ -160,6 +160,12 @@ impl<'a> Trial<'a> {
         !(nests && self.written(remedy).iter().flatten().any(is_unread))
     }
 
+    /// Whether a remedy is shown to work.
+    pub fn proves(&self, remedy: usize) -> bool {
+        self.mends(remedy)
+            && self.written(remedy).is_some_and(|written| !self.may_join_lines(remedy, &written))
+    }
+
     /// Whether a remedy is shown not to work. A syntax error that the `usual` remedies leave too shows nothing.
     pub fn refutes(&self, remedy: usize, usual: &Trial) -> bool {
         !self.mends(remedy) && (self.can_judge(remedy) || usual.unread.is_empty())
@@ -170,9 +176,9 @@ impl<'a> Trial<'a> {
     /// On an edited line the statement may have no error at all. An old one can be the edit's fault too, since the
     /// recovery reads on as if its remedy had been applied. Where readings differ, that holds up to the next end of
     /// a statement behind the edit.
-    pub fn mends(&self, remedy: usize) -> bool {
+    fn mends(&self, remedy: usize) -> bool {
         let Some(written) = self.written(remedy) else { return false };
-        if !self.can_judge(remedy) || self.may_join_lines(remedy, &written) {
+        if !self.can_judge(remedy) {
             return false;
         }
         let has = |points: &BTreeSet<Point>, it: Span| {
