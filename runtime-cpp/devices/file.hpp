@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../io/channel.hpp"
-#include "file_identity.hpp"
+#include "../platform/file_identity.hpp"
 
 namespace pearlrt {
 

@@ -1,6 +1,6 @@
 // Pipe and PipeNBR (9.2).
 
-#include "file_identity.hpp"
+#include "../platform/file_identity.hpp"
 #include "named_pipes.hpp"
 #include "streams.hpp"
 

@@ -3,6 +3,7 @@
 #include "../io/list.hpp"
 #include "../kernel/events.hpp"
 #include "../kernel/explorer.hpp"
+#include "../platform/file_identity.hpp"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -94,8 +95,7 @@ void load(const char* scriptPath, const char* recordPath) {
         return;
     struct stat scriptFile, recordFile;
     if (stat(scriptPath, &scriptFile) == 0 && stat(recordPath, &recordFile) == 0 &&
-        S_ISREG(scriptFile.st_mode) && scriptFile.st_dev == recordFile.st_dev &&
-        scriptFile.st_ino == recordFile.st_ino)
+        S_ISREG(scriptFile.st_mode) && FileIdentity(scriptFile) == FileIdentity(recordFile))
         fail(status::WrongCall, "`--record` would overwrite the script `%s`; name another file", scriptPath);
     const int descriptor =
         ::open(recordPath, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC | O_NOCTTY, 0666);

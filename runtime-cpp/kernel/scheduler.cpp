@@ -180,10 +180,7 @@ bool isInTask() { return current != &scheduler; }
 bool anyTaskReady() { return &mostUrgent() != &scheduler; }
 
 bool anyOtherTaskReady() {
-    int queues = 0;
-    for (const uint64_t word : readyPriorities)
-        queues += __builtin_popcountll(word);
-    return current->state == State::Ready ? queues > 1 || current->next != current : queues > 0;
+    return anyTaskReady() && (&mostUrgent() != current || lastReadyTask() != current);
 }
 
 bool anySignalUnhandled() { return signalUnhandled; }

@@ -22,7 +22,7 @@ constexpr unsigned ticksPerSearch = 10;
 unsigned ticksSinceJump;
 
 GrowingArray<bool> isNamed;
-size_t namedCount;
+bool hasNamedAny;
 
 /// What `changeCount` was when the last search began, and whether a task has computed since.
 uint64_t changesSearched;
@@ -38,7 +38,7 @@ void nameNewStalls() {
                    explorer ? "standstill" : "stall");
         isFirst = false;
         isNamed[influence::nodeOf(*task)] = true;
-        ++namedCount;
+        hasNamedAny = true;
         reportTask(*task);
     }
 }
@@ -110,6 +110,6 @@ void searchSoon() {
         timer.start(currentTime() + pause);
 }
 
-bool anyStall() { return namedCount != 0; }
+bool anyStall() { return hasNamedAny; }
 
 } // namespace pearlrt::watchdog

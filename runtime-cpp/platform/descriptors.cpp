@@ -1,5 +1,7 @@
 #include "descriptors.hpp"
 
+#include "file_identity.hpp"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -66,7 +68,7 @@ Medium mediumOf(int descriptor) {
 bool isSameFile(int one, int other) {
     struct stat first, second;
     return fstat(one, &first) == 0 && fstat(other, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+           FileIdentity(first) == FileIdentity(second);
 }
 
 int privateDescriptor(int standard) {

@@ -32,8 +32,7 @@ pub fn may_hold(edit: &Edit, draft: &Draft) -> bool {
         kind => kind != g::BLOCK_COMMENT,
     };
     // The line may have ended at the comment sign of another language.
-    let line = before.iter().rev().take_while_inclusive(|it| !it.starts_line).take(LONGEST_LINE);
-    let mut neighbours = line.tuple_windows();
+    let mut neighbours = last_line_backwards(before).tuple_windows();
     let is_comment_sign = |(next, token): (&Token, &Token)| {
         text(token) == b"//"
             || token.kind == g::MINUS && next.kind == g::MINUS && token.span.end == next.span.start
@@ -48,10 +47,14 @@ pub fn may_cut_short(edit: &Edit, draft: &Draft) -> bool {
     let Some(next) = behind.iter().find(|it| !it.is_comment()).filter(|_| edit.replacement == ";") else {
         return false;
     };
-    let mut line = before.iter().rev().take_while_inclusive(|it| !it.starts_line).take(LONGEST_LINE);
+    let mut line = last_line_backwards(before);
     match next.kind {
         g::IF | g::WHILE | g::WHEN | g::FOR if !next.starts_line => true,
         g::ALL | g::AFTER | g::AT | g::WHEN => line.any(|it| matches!(it.kind, g::ACTIVATE | g::CONTINUE)),
         _ => false,
     }
+}
+
+fn last_line_backwards(tokens: &[Token]) -> impl Iterator<Item = &Token> {
+    tokens.iter().rev().take_while_inclusive(|it| !it.starts_line).take(LONGEST_LINE)
 }
